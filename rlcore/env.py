@@ -10,10 +10,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rlcore._engine.acting import FixedPolicy, Menu, best, epsilon_greedy_value
-from rlcore._engine.checks import Indices, Table
 from rlcore._engine.compiling import Record, Switch, is_same_array, jitable, jitable_methods
 from rlcore._engine.random import fraction
 from rlcore._engine.schedules import decayed
+from rlcore.arrays import Indices, Table
 
 NOW = np.dtype(
     [(name, "f8") for name in ("total", "alpha", "alpha_power", "epsilon")]

@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rlcore._engine import checks
-from rlcore._engine.checks import Table
-from rlcore._engine.doubts import Doubts, effective_size
-from rlcore._engine.resampling import Resamples
-from rlcore._engine.widening import values_for
+from rlcore.arrays import Table
 from rlcore.logs import Log, as_log
+from rlcore.logs.doubts import Doubts, effective_size
+from rlcore.logs.resampling import Resamples
+from rlcore.logs.widening import values_for
 
 
 class Estimate(NamedTuple):

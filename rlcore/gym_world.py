@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 
 from rlcore._engine import checks
-from rlcore._engine.checks import Table
 from rlcore._engine.compiling import Record
 from rlcore._engine.random import fraction
+from rlcore.arrays import Table
 from rlcore.world import World
 
 MAX_PAIRS = 10_000_000

@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 
 from rlcore import rules as rl
 from rlcore._engine import checks
-from rlcore._engine.checks import Indices
 from rlcore._engine.compiling import jitable
-from rlcore._engine.tallies import Tally
+from rlcore.arrays import Indices
 from rlcore.logs import Log
+from rlcore.logs.tallies import Tally
 
 
 @jitable

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rlcore._engine import checks
-from rlcore._engine.checks import Indices, Mask, Table
 from rlcore._engine.graphs import reached
-from rlcore._engine.tables import Outcomes, explore, read_table
+from rlcore._engine.outcomes import Outcomes, explore, read_table
+from rlcore.arrays import Indices, Mask, Table
 from rlcore.world import World, look_up, positions
 
 
@@ -118,7 +118,9 @@ class MDP(World):
 
         `gamma` is 1 unless given, and must be given if the limit changes the best return.
         """
-        from rlcore.worlds.tasks import load_task  # it needs the solvers, which need this module
+        from rlcore.worlds.gym_tables import (
+            load_task,  # it needs the solvers, which need this module
+        )
 
         return load_task(env, gamma)
 

@@ -12,8 +12,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from rlcore._engine import checks
-from rlcore._engine.checks import SUM_TOLERANCE, Mask, Table
+from rlcore._engine.checks import SUM_TOLERANCE
 from rlcore._engine.graphs import reached
+from rlcore.arrays import Mask, Table
 from rlcore.mdp import MDP, as_mdp
 from rlcore.world import World, as_world, look_up, positions
 

@@ -16,11 +16,11 @@ import math
 from typing import Any
 
 from rlcore._engine.acting import argmax, best, expected
-from rlcore._engine.checks import Table
 from rlcore._engine.eligibility import Traces
 from rlcore._engine.learners import Learner, learner
 from rlcore._engine.schedules import Rate
 from rlcore._engine.weights import Weights, weight
+from rlcore.arrays import Table
 from rlcore.env import Env
 
 UNTRIED: Any = -math.inf  # an action without a value cannot beat one that has a value

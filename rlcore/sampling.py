@@ -5,11 +5,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rlcore._engine import checks, threads
-from rlcore._engine.checks import Allowance, Indices, Table
+from rlcore._engine.checks import Allowance
 from rlcore._engine.compiling import compiled
 from rlcore._engine.job import MAX_EPISODES
 from rlcore._engine.random import begin_run
 from rlcore._engine.setup import live_stage
+from rlcore.arrays import Indices, Table
 from rlcore.env import Env
 from rlcore.gym_world import GymWorld
 from rlcore.logs import Log

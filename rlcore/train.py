@@ -5,14 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from rlcore._engine import checks, setup, verdicts
-from rlcore._engine.checks import Indices, Mask, Table
+from rlcore._engine import checks, postmortem, setup
 from rlcore._engine.job import MAX_EPISODES, Job
 from rlcore._engine.learners import Learner
 from rlcore._engine.needs import Needs
 from rlcore._engine.running import run
 from rlcore._engine.schedules import Rate
 from rlcore._engine.threads import cores
+from rlcore.arrays import Indices, Mask, Table
 from rlcore.logs import Log
 from rlcore.world import World
 
@@ -72,7 +72,7 @@ def train(
     job = Job(needs, stage, target, episodes, epsilon, init, moments, runs, count_updates)
     setup.require_sound(job, check_coverage)
     run(job, threads)
-    verdicts.require_learning(job)
+    postmortem.require_learning(job)
 
     tables = job.tables()
     kept = job.out.snapshots.reshape(*job.out.snapshots.shape[:3], *job.shape)
@@ -83,7 +83,7 @@ def train(
         returns=job.out.returns,
         lengths=job.out.lengths,
         truncated=job.out.truncated,
-        diverged=verdicts.diverged(job),
+        diverged=postmortem.diverged(job),
         snapshot_episodes=moments,
         snapshots=kept[0],
         updates=tables[job.counted[0]] if count_updates else None,
@@ -107,8 +107,8 @@ def replay(
     """
     job = setup.replay_job(Needs(learner), log, behaviour, check_coverage, epsilon, init, seed)
     run(job)
-    verdicts.require_learning(job)
-    verdicts.refuse_divergence(job)
+    postmortem.require_learning(job)
+    postmortem.refuse_divergence(job)
     return job.tables()[learner.method.table][0]
 
 

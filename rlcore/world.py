@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from rlcore._engine import checks
-from rlcore._engine.checks import Indices, Mask
+from rlcore.arrays import Indices, Mask
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from rlcore._engine import checks
-from rlcore._engine.checks import Mask, Table
+from rlcore.arrays import Mask, Table
 from rlcore.logs import Log, Step
 from rlcore.mdp import MDP, as_mdp
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 import rlcore as rl
-from rlcore._engine.checks import Table
+from rlcore.arrays import Table
 from rlcore.teaching import Axis, Panel, View, lab
 from rlcore.teaching.pictures import charts, colours
 from rlcore.teaching.pictures.text import write

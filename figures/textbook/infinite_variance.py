@@ -4,7 +4,7 @@ import numpy as np
 from tqdm import trange
 
 import rlcore as rl
-from rlcore._engine.checks import Indices, Table
+from rlcore.arrays import Indices, Table
 from rlcore.teaching import Axis, Panel, View, lab
 from rlcore.teaching.pictures import charts, colours
 from textbook.settings import SHRINK

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rlcore._engine.checks import Indices, Mask, Table
 from rlcore._engine.compiling import Record, jitable, jitable_methods
 from rlcore._engine.random import fraction
+from rlcore.arrays import Indices, Mask, Table
 
 
 @jitable_methods

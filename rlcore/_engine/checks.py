@@ -9,9 +9,8 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-Table = NDArray[np.floating[Any]]
-Indices = NDArray[np.integer[Any]]
-Mask = NDArray[np.bool_]
+from rlcore.arrays import Mask, Table
+
 T = TypeVar("T")
 
 MEMORY_LIMIT = 2_000_000_000  # bytes for one call

@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rlcore._engine.checks import Allowance, Indices, Table
+from rlcore._engine.checks import Allowance
 from rlcore._engine.compiling import Record, jitable_methods, records
+from rlcore.arrays import Indices, Table
 
 TRACE = np.dtype([("s", "u4"), ("a", "u4"), ("e", "f8"), ("alpha", "f8")], align=True)
 BOOK = np.dtype([("length", "i8"), ("visits", "i8"), ("replacing", "?")], align=True)

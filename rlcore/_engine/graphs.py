@@ -4,7 +4,7 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components, dijkstra
 
-from rlcore._engine.checks import Indices, Mask, Table
+from rlcore.arrays import Indices, Mask, Table
 
 
 def _graph(tails: Indices, heads: Indices, size: int) -> csr_array:

@@ -7,7 +7,7 @@ import numpy as np
 
 from rlcore._engine import checks
 from rlcore._engine.acting import EpsilonGreedy, FixedPolicy, menu_of
-from rlcore._engine.checks import Allowance, Indices, Table
+from rlcore._engine.checks import Allowance
 from rlcore._engine.compiling import records, switch
 from rlcore._engine.eligibility import empty_traces
 from rlcore._engine.learners import Learner
@@ -17,6 +17,7 @@ from rlcore._engine.random import generator
 from rlcore._engine.schedules import Rate, tabulate
 from rlcore._engine.sources import Recording
 from rlcore._engine.weights import Weights
+from rlcore.arrays import Indices, Table
 from rlcore.env import NOW, Env
 from rlcore.world import World
 

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from rlcore._engine import checks
+from rlcore._engine.bytecode import Reading
 from rlcore._engine.compiling import Whole, is_ours, jitable
-from rlcore._engine.reading import Reading
 from rlcore._engine.schedules import tabulate
 from rlcore._engine.slips import refuse_silent_slips
 

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rlcore._engine.checks import Indices, Mask, Table
 from rlcore._engine.compiling import Kernel, Record, jitable
 from rlcore._engine.random import begin_run
+from rlcore.arrays import Indices, Mask, Table
 
 SPARE_MEMO = 256  # entries beyond the longest episode that a rule may have used
 

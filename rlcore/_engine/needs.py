@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 
 from rlcore._engine import checks
+from rlcore._engine.bytecode import Reading
 from rlcore._engine.learners import Learner
-from rlcore._engine.reading import Reading
 from rlcore._engine.schedules import ByVisits, Rate
 from rlcore._engine.weights import weight
+from rlcore.arrays import Table
 from rlcore.world import World
 
 # The engine's own tables. No parameter can have such a name.
@@ -17,7 +18,7 @@ UPDATES, VISITS, WIDE_C = "step sizes", "state visits", ("C", "C exponents", "C 
 GENERATORS = np.random.Generator, np.random.RandomState, random.Random
 
 
-def is_policy(rows: checks.Table) -> bool:
+def is_policy(rows: Table) -> bool:
     return bool((rows >= 0).all() and np.allclose(rows.sum(axis=1), 1))
 
 

@@ -11,10 +11,10 @@ import numpy as np
 from numba import config
 
 from rlcore._engine import checks, slips, threads
+from rlcore._engine.bytecode import Reading
 from rlcore._engine.compiling import COMPILE_ERRORS, Kernel, compiled, is_ours, would_leak
 from rlcore._engine.job import Job
 from rlcore._engine.loop import Workspace, loop_for
-from rlcore._engine.reading import Reading
 from rlcore._engine.sources import Recording, Simulator
 
 TRIAL_EPISODES, TRIAL_STEPS = 20, 1000  # enough, as plain Python, to meet most slips

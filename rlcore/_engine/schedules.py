@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from rlcore._engine import checks
-from rlcore._engine.checks import Table
 from rlcore._engine.compiling import jitable
+from rlcore.arrays import Table
 
 
 @dataclass(frozen=True)

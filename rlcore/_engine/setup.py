@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 
 from rlcore._engine import checks
-from rlcore._engine.checks import Table
 from rlcore._engine.graphs import reached
 from rlcore._engine.job import MAX_STEPS, Job, Stage
 from rlcore._engine.needs import Needs
 from rlcore._engine.running import run
 from rlcore._engine.schedules import Rate
 from rlcore._engine.sources import Recording, simulator
+from rlcore.arrays import Table
 from rlcore.gym_world import GymWorld
 from rlcore.logs import NO_ACTION, Log, as_log
 from rlcore.mdp import MDP, as_mdp

@@ -6,7 +6,7 @@ from itertools import pairwise
 from pathlib import Path
 from types import FunctionType
 
-from rlcore._engine.reading import ATTRIBUTE, Reading, Word, quoted, words
+from rlcore._engine.bytecode import ATTRIBUTE, Reading, Word, quoted, words
 
 STEP = "env.step gives two things, the reward first: R, S2 = env.step(A). Then ask env.done."
 NOT_WHOLE = (

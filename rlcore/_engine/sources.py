@@ -5,9 +5,9 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from rlcore._engine.checks import Indices, Table
 from rlcore._engine.compiling import Record, compiled, jitable, jitable_methods
 from rlcore._engine.random import fraction
+from rlcore.arrays import Indices, Table
 from rlcore.mdp import MDP
 
 # Walker's alias method draws from any number of outcomes in constant time: pick a slot evenly,

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rlcore._engine.checks import Table
 from rlcore._engine.compiling import jitable, jitable_methods
+from rlcore.arrays import Table
 
 
 @jitable_methods

@@ -1,7 +1,7 @@
 """Exact answers: the only code that computes values from the transition probabilities."""
 
-from rlcore.exact.evaluation import backup, q_pi, v_pi
 from rlcore.exact.optimal import best_epsilon_soft, q_star, v_star
+from rlcore.exact.values import backup, q_pi, v_pi
 from rlcore.exact.variance import ordinary_is_variance
 
 __all__ = [

@@ -4,8 +4,8 @@ import numpy as np
 from scipy.sparse import csr_array, eye_array
 from scipy.sparse.linalg import bicgstab, splu
 
-from rlcore._engine.checks import Table
 from rlcore._engine.waiting import interruptibly
+from rlcore.arrays import Table
 
 LONGEST = 1e11  # expected steps; beyond this, rounding leaves fewer than five digits of a value
 ROUNDING = 1e-12  # a difference this small, beside the numbers that made it, is no difference

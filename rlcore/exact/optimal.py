@@ -6,12 +6,12 @@ from dataclasses import replace
 import numpy as np
 
 from rlcore._engine import checks
-from rlcore._engine.checks import Indices, Mask, Table
 from rlcore._engine.graphs import components
-from rlcore._engine.tables import Outcomes
-from rlcore.exact.evaluation import backup, by_pair, later, v_pi
+from rlcore._engine.outcomes import Outcomes
+from rlcore.arrays import Indices, Mask, Table
 from rlcore.exact.linear import ROUNDING
 from rlcore.exact.routes import can_stay, towards, way_out
+from rlcore.exact.values import backup, by_pair, later, v_pi
 from rlcore.mdp import MDP, as_mdp, assemble
 from rlcore.policies import TIE, epsilon_greedy, uniform
 

@@ -4,9 +4,9 @@ from collections import defaultdict
 
 import numpy as np
 
-from rlcore._engine.checks import Indices, Mask
 from rlcore._engine.graphs import distances
-from rlcore.exact.evaluation import by_pair, by_state
+from rlcore.arrays import Indices, Mask
+from rlcore.exact.values import by_pair, by_state
 from rlcore.mdp import MDP
 
 

@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array
 
-from rlcore._engine.checks import Mask, Table
 from rlcore._engine.graphs import components, reached
-from rlcore.exact.evaluation import by_state, later, leading_to, onward_matrix
+from rlcore.arrays import Mask, Table
 from rlcore.exact.linear import ROUNDING, solve
+from rlcore.exact.values import by_state, later, leading_to, onward_matrix
 from rlcore.mdp import MDP, as_mdp
 from rlcore.policies import as_policy, require_coverage
 

@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rlcore._engine import checks, setup
-from rlcore._engine.checks import Indices, Table
 from rlcore._engine.compiling import Record
 from rlcore._engine.eligibility import Traces
 from rlcore._engine.job import Job
@@ -14,6 +13,7 @@ from rlcore._engine.learners import Learner
 from rlcore._engine.needs import Needs
 from rlcore._engine.running import run_plainly
 from rlcore._engine.schedules import Rate
+from rlcore.arrays import Indices, Table
 from rlcore.world import World
 
 MAX_MOMENTS = 50_000

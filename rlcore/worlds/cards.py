@@ -7,7 +7,7 @@ from itertools import product
 import numpy as np
 
 from rlcore._engine import checks
-from rlcore._engine.checks import Table
+from rlcore.arrays import Table
 from rlcore.mdp import MDP
 
 CARDS = {card: (4 if card == 10 else 1) / 13 for card in range(1, 11)}  # 1 is the ace

@@ -7,8 +7,9 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from rlcore._engine import checks
-from rlcore._engine.checks import LARGEST, Indices, Mask
-from rlcore._engine.tables import Outcomes
+from rlcore._engine.checks import LARGEST
+from rlcore._engine.outcomes import Outcomes
+from rlcore.arrays import Indices, Mask
 from rlcore.mdp import MDP, Grid, assemble
 from rlcore.policies import reachable
 

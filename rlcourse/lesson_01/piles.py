@@ -3,7 +3,7 @@
 import numpy as np
 from matplotlib.axes import Axes
 
-from rlcore._engine.checks import Indices, Table
+from rlcore.arrays import Indices, Table
 from rlcore.teaching.pictures import colours
 from rlcore.teaching.pictures.charts import curve
 from rlcore.teaching.pictures.panels import Axis, Panel

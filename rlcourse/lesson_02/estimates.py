@@ -4,7 +4,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
-from rlcore._engine.checks import Table
+from rlcore.arrays import Table
 from rlcore.teaching.pictures import colours
 from rlcore.teaching.pictures.charts import boxes, curve
 from rlcore.teaching.pictures.panels import Axis, Panel

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 import rlcore as rl
-from rlcore._engine.checks import Table
+from rlcore.arrays import Table
 
 MOST_VISITS = 300  # to state 1; a run with more has all but surely seen the prize
 

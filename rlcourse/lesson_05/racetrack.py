@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 import rlcore as rl
-from rlcore._engine.checks import Table
+from rlcore.arrays import Table
 from rlcore.teaching.pictures import colours, grids
 from rlcore.teaching.pictures.charts import boxes, curve
 from rlcore.teaching.pictures.panels import Axis, Panel

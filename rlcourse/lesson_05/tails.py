@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
-from rlcore._engine.checks import Mask, Table
+from rlcore.arrays import Mask, Table
 from rlcore.mdp import MDP
 from rlcore.teaching.pictures import colours, grids
 from rlcore.teaching.pictures.charts import boxes, curve, shade

@@ -5,7 +5,7 @@ from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba_array
 from numpy.typing import ArrayLike
 
-from rlcore._engine.checks import Table
+from rlcore.arrays import Table
 from rlcore.teaching.pictures import colours
 from rlcore.teaching.pictures.charts import boxes
 from rlcore.teaching.pictures.panels import Axis, Panel

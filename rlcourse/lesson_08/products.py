@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from rlcore._engine.checks import Table
+from rlcore.arrays import Table
 from rlcore.teaching.canvas import View
 from rlcore.teaching.pictures import charts, colours
 from rlcore.teaching.pictures.panels import Axis, Panel

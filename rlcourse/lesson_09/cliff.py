@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from matplotlib.axes import Axes
 
-from rlcore._engine.checks import Table
+from rlcore.arrays import Table
 from rlcore.mdp import MDP
 from rlcore.policies import greedy
 from rlcore.teaching.pictures import charts, colours, grids

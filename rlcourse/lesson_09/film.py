@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rlcore._engine.checks import Indices
+from rlcore.arrays import Indices
 from rlcore.mdp import MDP
 from rlcore.teaching.canvas import View
 from rlcore.teaching.pictures import agents, charts, colours

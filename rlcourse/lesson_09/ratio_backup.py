@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from rlcore._engine.checks import Table
+from rlcore.arrays import Table
 from rlcore.teaching.canvas import View
 from rlcore.teaching.pictures import charts, colours
 from rlcore.teaching.pictures.panels import Axis, Panel

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 import rlcore as rl
-from rlcore._engine.checks import Table
+from rlcore.arrays import Table
 
 CORRIDOR = rl.worlds.corridor(decisions=3)
 # All eight cases: two actions from b, and one imagined from π.

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from rlcore._engine.checks import Table
+from rlcore.arrays import Table
 from rlcore.mdp import MDP
 
 STATES, ACTIONS = 200, 2

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from matplotlib.axes import Axes
 
-from rlcore._engine.checks import Indices
+from rlcore.arrays import Indices
 from rlcore.logs import Log
 from rlcore.mdp import MDP
 from rlcore.teaching.pictures import grids

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from rlcore._engine.checks import Table
+from rlcore.arrays import Table
 from rlcore.logs import Log
 from rlcore.mdp import MDP
 from rlcore.teaching.canvas import Axis, Panel, View

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rlcore import MDP, Log, Runs, greedy, sample
-from rlcore._engine.checks import Table
+from rlcore.arrays import Table
 from rlcore.teaching.pictures.charts import in_blocks
 
 BLOCKS = 20

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 from matplotlib.axes import Axes
 
-from rlcore._engine.checks import Table
+from rlcore.arrays import Table
 from rlcore.teaching.canvas import View
 from rlcore.teaching.pictures import charts, colours
 from rlcore.teaching.pictures.panels import Axis, Panel

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from rlcore._engine.checks import Table
+from rlcore.arrays import Table
 from rlcore.logs import Log, Step
 from rlcore.teaching.canvas import View
 from rlcore.teaching.pictures import charts, colours

@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 import rlcore as rl
-from rlcore._engine.checks import Indices
+from rlcore.arrays import Indices
 from rlcore.teaching.pictures import charts, colours
 from rlcore.teaching.pictures.panels import Axis, Panel
 from rlcourse.lesson_14.casino import LEFT, A

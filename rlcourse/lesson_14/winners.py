@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from matplotlib.axes import Axes
 
-from rlcore._engine.checks import Table
+from rlcore.arrays import Table
 from rlcore.teaching.pictures import charts, colours
 from rlcore.teaching.pictures.text import write
 

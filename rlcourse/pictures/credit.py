@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
 from matplotlib.colors import to_rgba_array
 
-from rlcore._engine.checks import Table
+from rlcore.arrays import Table
 from rlcore.logs import Log
 from rlcore.mdp import as_mdp
 from rlcore.teaching.pictures import colours, grids

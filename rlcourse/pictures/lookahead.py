@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from matplotlib.axes import Axes
 
-from rlcore._engine.checks import Table
+from rlcore.arrays import Table
 from rlcore.teaching.pictures import colours
 from rlcore.teaching.pictures.charts import boxes
 from rlcore.teaching.pictures.panels import Axis, Panel

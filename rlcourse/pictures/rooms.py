@@ -3,7 +3,7 @@
 import numpy as np
 from matplotlib.axes import Axes
 
-from rlcore._engine.checks import Table
+from rlcore.arrays import Table
 from rlcore.logs import Log
 from rlcore.mdp import MDP
 from rlcore.teaching.pictures import colours

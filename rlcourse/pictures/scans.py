@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
 from matplotlib.colors import to_rgba
 
-from rlcore._engine.checks import Table
+from rlcore.arrays import Table
 from rlcore.mdp import MDP
 from rlcore.teaching.canvas import Axis, Panel
 from rlcore.teaching.pictures import colours, grids

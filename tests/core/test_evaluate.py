@@ -5,7 +5,7 @@ import pytest
 from core_helpers import assert_close, random_problem
 
 import rlcore as rl
-from rlcore._engine import resampling
+from rlcore.logs import resampling
 
 
 def table(*logs):

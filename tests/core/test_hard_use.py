@@ -13,7 +13,8 @@ from core_helpers import ESTIMATORS, PACKAGE, assert_close, python, random_probl
 
 import rlcore as rl
 from rlcore import sampling
-from rlcore._engine import checks, tallies, threads
+from rlcore._engine import checks, threads
+from rlcore.logs import tallies
 
 CLIFF = rl.worlds.cliff_walking()
 linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's limits and users")
@@ -52,7 +53,8 @@ def test_ctrl_c_stops_each_call_and_its_threads():
         import signal, threading
         import numpy as np, rlcore as rl
         from rlcore import sampling
-        from rlcore._engine import running, tallies
+        from rlcore._engine import running
+        from rlcore.logs import tallies
         from rlcore.exact import linear
 
         signal.signal(signal.SIGINT, signal.default_int_handler)

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from scipy.sparse import csr_array
 
 import rlcore as rl
-from rlcore._engine import tables
+from rlcore._engine import outcomes as reader
 
 MAP = "S..#\n.C.G"
 fuzz = settings(derandomize=True, database=None, deadline=None, max_examples=300)
@@ -279,7 +279,7 @@ def test_a_table_keyed_by_labels():
 
 
 def test_a_fault_deep_in_a_table_is_placed_exactly(monkeypatch):
-    monkeypatch.setattr(tables, "BLOCK", 4)
+    monkeypatch.setattr(reader, "BLOCK", 4)
     P = [[[], [(0.5, 0, 0, True), (0.5, 0, 0, True)]] for _ in range(9)]
     P[7][1][1] = (0.5, 0, "1", True)
     with pytest.raises(ValueError, match=r"P\[7\]\[1\]\[1\]: the reward"):
@@ -330,6 +330,6 @@ def test_labels_that_cannot_be_sorted_keep_their_order():
     ],
 )
 def test_bad_functions(start, actions, outcomes, message, monkeypatch):
-    monkeypatch.setattr(tables, "MAX_STATES", 50)
+    monkeypatch.setattr(reader, "MAX_STATES", 50)
     with pytest.raises(ValueError, match=message):
         rl.MDP.from_function(start, actions, outcomes)

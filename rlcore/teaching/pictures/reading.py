@@ -7,7 +7,7 @@ import numpy as np
 
 from rlcore import MDP, Runs, exact
 from rlcore._engine import checks
-from rlcore._engine.checks import Table
+from rlcore.arrays import Table
 from rlcore.policies import as_policy
 from rlcore.teaching.pictures.grids import preferences
 from rlcore.world import World

@@ -8,10 +8,11 @@ from typing import Any
 import numpy as np
 
 from rlcore._engine import checks
-from rlcore._engine.checks import SUM_TOLERANCE, Indices, Mask, Table
-from rlcore._engine.columns import read_columns
-from rlcore._engine.steps import NO_ACTION, Step, StepReader
-from rlcore._engine.widening import places, policy_and_world
+from rlcore._engine.checks import SUM_TOLERANCE
+from rlcore.arrays import Indices, Mask, Table
+from rlcore.logs.columns import read_columns
+from rlcore.logs.steps import NO_ACTION, Step, StepReader
+from rlcore.logs.widening import places, policy_and_world
 from rlcore.mdp import numbered
 from rlcore.policies import as_policy, require_coverage
 from rlcore.world import World, as_world

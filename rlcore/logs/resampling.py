@@ -6,8 +6,8 @@ array: first that of the log itself, then that of each resample.
 
 import numpy as np
 
-from rlcore._engine.checks import Indices, Table
 from rlcore._engine.compiling import compiled
+from rlcore.arrays import Indices, Table
 from rlcore.logs import Log
 
 RESAMPLES = 1000

@@ -5,9 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from rlcore._engine.cells import FLAGS, Cells, not_a_number
-from rlcore._engine.checks import LARGEST, SUM_TOLERANCE, Indices, Mask, Table
-from rlcore._engine.steps import NO_ACTION
+from rlcore._engine.checks import LARGEST, SUM_TOLERANCE
+from rlcore.arrays import Indices, Mask, Table
+from rlcore.logs.cells import FLAGS, Cells, not_a_number
+from rlcore.logs.steps import NO_ACTION
 from rlcore.world import World, in_order, look_up, positions
 
 REQUIRED = "episode", "state", "action", "reward"

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from rlcore._engine.checks import Indices, Mask, Table
+from rlcore.arrays import Indices, Mask, Table
 from rlcore.world import look_up, positions
 
 MAX_ROWS = 10_000_000

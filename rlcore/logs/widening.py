@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from rlcore._engine import checks
-from rlcore._engine.checks import Indices, Mask, Table
-from rlcore._engine.columns import open_world
+from rlcore.arrays import Indices, Mask, Table
+from rlcore.logs.columns import open_world
 from rlcore.policies import as_policy
 from rlcore.world import World, look_up, positions
 

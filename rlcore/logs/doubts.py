@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from rlcore._engine.checks import Indices, Table
 from rlcore._engine.compiling import compiled
-from rlcore._engine.resampling import Resamples
+from rlcore.arrays import Indices, Table
+from rlcore.logs.resampling import Resamples
 
 FEWEST, ALWAYS_ENOUGH = 30, 200  # effective episodes; between these, half of the log is needed
 FEWEST_REWARDED = 10

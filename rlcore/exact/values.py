@@ -7,8 +7,8 @@ from numpy.typing import ArrayLike
 from scipy.sparse import csr_array
 
 from rlcore._engine import checks
-from rlcore._engine.checks import Indices, Mask, Table
 from rlcore._engine.graphs import components, reached
+from rlcore.arrays import Indices, Mask, Table
 from rlcore.exact.linear import LONGEST, ROUNDING, solve
 from rlcore.mdp import MDP, as_mdp
 from rlcore.policies import as_policy

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rlcore._engine import checks
-from rlcore._engine.checks import Indices, Table
 from rlcore._engine.compiling import Kernel, compiled
 from rlcore._engine.weights import Weights
+from rlcore.arrays import Indices, Table
 from rlcore.logs import Log, as_log
 
 STEPS_AT_A_TIME = 500_000  # keeps memory small, and lets Ctrl-C in

@@ -13,8 +13,9 @@ import numpy as np
 from tqdm import tqdm
 
 from rlcore._engine import checks
-from rlcore._engine.checks import LARGEST, SUM_TOLERANCE, Indices, Mask, Table
+from rlcore._engine.checks import LARGEST, SUM_TOLERANCE
 from rlcore._engine.threads import PATIENCE, progress_bar
+from rlcore.arrays import Indices, Mask, Table
 from rlcore.world import in_order, look_up, positions
 
 MAX_STATES = 500_000  # for a world that is explored, and may have no end

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from rlcore._engine.checks import Mask
 from rlcore._engine.job import Job
 from rlcore._engine.needs import is_policy
+from rlcore.arrays import Mask
 
 # How far a value may overshoot, as a multiple of the largest reward or initial value. Ratios make
 # targets that lie far outside the range of any return.
