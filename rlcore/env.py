@@ -10,18 +10,18 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rlcore._engine.acting import FixedPolicy, Menu, best, epsilon_greedy_value
-from rlcore._engine.compiling import Record, Switch, is_same_array, jitable, jitable_methods
+from rlcore._engine.compiling import Switch, is_same_array, jitable, jitable_methods
 from rlcore._engine.random import fraction
+from rlcore._engine.records import Record, record_type
 from rlcore._engine.schedules import decayed
 from rlcore.arrays import Indices, Table
 
-NOW = np.dtype(
-    [(name, "f8") for name in ("total", "alpha", "alpha_power", "epsilon")]
-    + [(name, "f8") for name in ("epsilon_scale", "epsilon_power")]
-    + [(name, "i8") for name in ("episode", "t", "cursor", "max_steps", "progress")]
-    + [(name, "u4") for name in ("state", "arrival", "terminal", "n_actions")]
-    + [(name, "?") for name in ("begun", "done", "counts_updates")],
-    align=True,
+NOW = record_type(
+    **dict.fromkeys(["total", "alpha", "alpha_power"], "f8"),
+    **dict.fromkeys(["epsilon", "epsilon_scale", "epsilon_power"], "f8"),
+    **dict.fromkeys(["episode", "t", "cursor", "max_steps", "progress"], "i8"),
+    **dict.fromkeys(["state", "arrival", "terminal", "n_actions"], "u4"),
+    **dict.fromkeys(["begun", "done", "counts_updates"], "?"),
 )
 
 

@@ -69,8 +69,7 @@ def evaluate(
     """
     if not len(as_log(log)):
         raise ValueError("The log has no episodes.")
-    logged, (log, pi) = log.world, log.widened("target", target)
-    log = log.with_behaviour(behaviour)
+    logged, (log, pi) = log.world, log.with_policies(target, behaviour)
     log.require_ratios(pi, check_coverage)
     log.reliable_steps()  # refuses a cut that could change the return from the start
 

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from rlcore._engine import checks
-from rlcore._engine.compiling import Record
 from rlcore._engine.random import fraction
+from rlcore._engine.records import Record
 from rlcore.arrays import Table
 from rlcore.world import World
 

@@ -5,6 +5,8 @@ First for a whole log at once, then one episode at a time.
 
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from rlcore import rules as rl
 from rlcore._engine import checks
 from rlcore._engine.compiling import jitable
@@ -104,9 +106,12 @@ def episode_samples(
     These are plain floats, to draw and to average: a ratio beyond 1e308 is `inf`.
     """
     tally = Tally(log, target, behaviour, check_coverage)
-    _, rho = tally.of_episodes(add_episode)
-    per_decision, _ = tally.of_episodes(add_episode_per_decision, weigh_rewards=True)
-    return Samples(rho.mean(), log.discounted_returns, per_decision.mean())
+    rho, per_decision = np.empty((2, len(log)))
+    for episodes, part, ratio in tally.parts():
+        _, sum_rho = tally.of_episodes(add_episode, part, ratio)
+        sum_G, _ = tally.of_episodes(add_episode_per_decision, part, ratio, weigh_rewards=True)
+        rho[episodes], per_decision[episodes] = sum_rho.totals(), sum_G.totals()
+    return Samples(rho, log.discounted_returns, per_decision)
 
 
 @rl.learner(counts="C")

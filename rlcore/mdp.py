@@ -71,7 +71,7 @@ class MDP(World):
 
     @cached_property
     def idle(self) -> Mask:
-        """The states that no episode acts from, since nothing but an ending leads to them."""
+        """The states that no episode acts from, and that lie past an ending or have no way in."""
         tails, heads = self.state[~self.terminated], self.next_state[~self.terminated]
         ends = self.next_state[self.terminated & (self.next_state != self.state)]
         beyond = reached(tails, heads, np.isin(np.arange(self.n_states), ends))
@@ -143,34 +143,6 @@ def assemble(
 
 def as_mdp(value: Any) -> MDP:
     return checks.instance("mdp", value, MDP, "rl.worlds.cliff_walking()")
-
-
-def numbered(name: str, items: Any) -> list[Any]:
-    """The entries of a non-empty list, or of a dict whose keys are 0, 1, 2, ..."""
-    if isinstance(items, Mapping):
-        if set(items) != set(range(len(items))):
-            raise ValueError(f"The keys of {name} must be 0 to {len(items) - 1}, with no gaps.")
-        items = [items[i] for i in range(len(items))]
-    if isinstance(items, np.ndarray):
-        items = items.tolist()
-    if not isinstance(items, list | tuple) or not items:
-        raise ValueError(f"{name} must be a list with at least one entry, not {items!r}.")
-    return list(items)
-
-
-def transition(
-    state: int, next_state: Any, reward: Any, terminated: Any, n_states: int
-) -> tuple[int, float, bool]:
-    """The checked end of one step. After an ending, whatever is not a state stands for none."""
-    terminated = checks.flag("terminated", terminated)
-    try:
-        next_state = checks.whole("the next state", next_state, 0, n_states - 1)
-    except ValueError:
-        if not terminated:
-            raise
-        next_state = state
-    reward = checks.number("the reward", reward, -checks.LARGEST, checks.LARGEST)
-    return next_state, reward, terminated
 
 
 def _by_label(start: Any) -> dict[Hashable, float]:

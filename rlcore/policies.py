@@ -16,7 +16,7 @@ from rlcore._engine.checks import SUM_TOLERANCE
 from rlcore._engine.graphs import reached
 from rlcore.arrays import Mask, Table
 from rlcore.mdp import MDP, as_mdp
-from rlcore.world import World, as_world, look_up, positions
+from rlcore.world import World, as_world, by_label, look_up, positions
 
 TIE = 1e-13  # values this close, for their size, differ only by rounding
 
@@ -30,6 +30,8 @@ def everywhere(mdp: World, probabilities: ArrayLike) -> Table:
     """The same probabilities in every state, scaled up where some actions are unavailable."""
     world = as_world(mdp)
     row = checks.probabilities("probabilities", probabilities, (world.n_actions,))
+    if not isinstance(world, MDP):  # only a model can rule an action out
+        return np.tile(row, (world.n_states, 1))
     kept = np.where(world.available.all(axis=1, keepdims=True), row, _shares(row * world.available))
     if not kept.any(axis=1).all():
         return as_policy("probabilities", kept, world)
@@ -122,8 +124,7 @@ def as_policy(name: str, policy: Any, world: World) -> Table:
 
 
 def _as_table(name: str, policy: Any, world: World) -> Table:
-    if hasattr(policy, "loc"):  # pandas: its labels count, not its order
-        policy = policy.T.to_dict()
+    policy = by_label(policy)
     if isinstance(policy, Mapping):
         return _from_entries(name, [policy.get(state) for state in world.states], world)
     with suppress(ValueError):
@@ -140,15 +141,15 @@ def _as_table(name: str, policy: Any, world: World) -> Table:
 
 def _labelled(name: str, entries: list[Any], world: World) -> list[Any]:
     """In a list, numbers may be the actions' labels or, as `argmax` gives them, their columns."""
-    by_label = look_up(positions(world.actions), entries)
+    by_name = look_up(positions(world.actions), entries)
     by_column = look_up(positions(range(world.n_actions)), entries)
-    if (by_label == by_column).all():
+    if (by_name == by_column).all():
         return entries
     acts = np.flatnonzero(~world.idle)
     labels_fit, columns_fit = (
-        ((a[acts] >= 0) & world.available[acts, a[acts]]).all() for a in (by_label, by_column)
+        ((a[acts] >= 0) & world.available[acts, a[acts]]).all() for a in (by_name, by_column)
     )
-    if labels_fit and columns_fit and (by_label != by_column)[acts].any():
+    if labels_fit and columns_fit and (by_name != by_column)[acts].any():
         raise ValueError(
             f"The numbers in {name} could be the actions' labels or their columns. "
             "Give a dict {state: action}, or an (S, A) array such as rl.greedy(Q)."

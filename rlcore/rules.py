@@ -7,9 +7,9 @@ A *rule* is a function that learns from one episode. Its parameters say what it 
     pi, b    the target and behaviour         E       eligibility traces: see `Traces`
     N, C     counts and summed weights        memo    scratch space, a float for each step
 
-Any other name with a capital is one more table, shaped like Q, and any other name is a setting.
-Tables start at 0, but Q, V, Q1 and Q2 start at `init`. In a rule that calls `weight`, C holds
-weights. S2 and A2 are the textbook's S′ and A′.
+Any other name with a capital is one more table, shaped like Q or V, and any other name is a
+setting. Tables start at 0, but Q, V, Q1 and Q2 start at `init`. In a rule that calls `weight`, C
+holds weights. S2 and A2 are the textbook's S′ and A′.
 """
 
 import math

@@ -6,14 +6,14 @@ from typing import Any
 import numpy as np
 
 from rlcore._engine import checks, postmortem, setup
-from rlcore._engine.job import MAX_EPISODES, Job
+from rlcore._engine.job import MAX_EPISODES
 from rlcore._engine.learners import Learner
-from rlcore._engine.needs import Needs
 from rlcore._engine.running import run
 from rlcore._engine.schedules import Rate
 from rlcore._engine.threads import cores
 from rlcore.arrays import Indices, Mask, Table
 from rlcore.logs import Log
+from rlcore.logs.widening import as_logged
 from rlcore.world import World
 
 
@@ -66,11 +66,20 @@ def train(
     count_updates = checks.flag("count_updates", count_updates)
     moments = _moments(snapshots, episodes)
 
-    needs = Needs(learner)
-    stage = setup.live_stage(mdp, setup.behaviour_for(needs, mdp, behaviour), max_steps, seed)
-    target = setup.target_for(needs, stage.world)
-    job = Job(needs, stage, target, episodes, epsilon, init, moments, runs, count_updates)
-    setup.require_sound(job, check_coverage)
+    job = setup.live_job(
+        learner,
+        mdp,
+        behaviour,
+        check_coverage,
+        max_steps,
+        seed,
+        episodes=episodes,
+        epsilon=epsilon,
+        init=init,
+        moments=moments,
+        runs=runs,
+        count_updates=count_updates,
+    )
     run(job, threads)
     postmortem.require_learning(job)
 
@@ -105,11 +114,11 @@ def replay(
 
     Ratios use the probabilities that the log holds, or else `behaviour`.
     """
-    job = setup.replay_job(Needs(learner), log, behaviour, check_coverage, epsilon, init, seed)
+    job = setup.replay_job(learner, log, behaviour, check_coverage, epsilon, init, seed)
     run(job)
     postmortem.require_learning(job)
     postmortem.refuse_divergence(job)
-    return job.tables()[learner.method.table][0]
+    return as_logged(job.tables()[learner.method.table][0], log.world, job.stage.world)
 
 
 def _moments(snapshots: Any, episodes: int) -> Indices:

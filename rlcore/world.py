@@ -70,6 +70,11 @@ def in_order(labels: Iterable[Any]) -> Sequence[Hashable]:
     return numbers if is_numbered else tuple(distinct)
 
 
+def by_label(table: Any) -> Any:
+    """A pandas table as a dict, since its labels count and not its order. Others as they are."""
+    return table.T.to_dict() if hasattr(table, "loc") else table
+
+
 def positions(labels: Sequence[Hashable]) -> dict[Hashable, int]:
     return {label: i for i, label in enumerate(labels)}
 

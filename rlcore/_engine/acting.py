@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rlcore._engine.compiling import Record, jitable, jitable_methods
+from rlcore._engine.compiling import jitable, jitable_methods
 from rlcore._engine.random import fraction
+from rlcore._engine.records import Record
 from rlcore.arrays import Indices, Mask, Table
 
 

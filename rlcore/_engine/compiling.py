@@ -6,38 +6,37 @@ A function marked `@jitable` stays an ordinary function: call it and Python runs
 under a debugger or a stepper. `compiled` gives the machine code made from the same source.
 """
 
-import hashlib
 import operator
 import pickle
 import threading
+from collections import deque
 from collections.abc import Callable
-from contextlib import suppress
 from functools import cache, wraps
-from pathlib import Path
 from types import FunctionType
 from typing import Any, TypeVar
 
 import numba
 import numpy as np
 from numba import cloudpickle
+from numba.core.caching import FunctionCache
 from numba.core.errors import NumbaError, UnsupportedBytecodeError
 from numba.core.types import BaseNamedTuple
-from numba.extending import overload, overload_attribute, overload_method, register_jitable
+from numba.extending import overload, overload_attribute, overload_method
 
+from rlcore._engine.fingerprints import is_ours, stamped
 from rlcore._engine.waiting import interruptibly
 
 F = TypeVar("F", bound=Callable[..., Any])
 C = TypeVar("C", bound=type)
 Kernel = Callable[..., Any]
 Switch = tuple[bool, ...]
-Record = Any  # a NumPy record: named fields that compiled code can change in place
 
 # Reference counting would be most of the cost of a step. Without it a function cannot allocate,
 # so callers pass in every buffer.
 FAST = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 INLINED = FAST | {"forceinline": True, "no_cpython_wrapper": True}
 # A student's code must not be able to write outside an array.
-GUARDED = FAST | {"boundscheck": True, "forceinline": True}
+GUARDED = INLINED | {"boundscheck": True}
 COMPILE_ERRORS = NumbaError, UnsupportedBytecodeError, ValueError
 OPERATORS = {
     "__add__": (operator.add, operator.iadd),
@@ -46,8 +45,6 @@ OPERATORS = {
     "__getitem__": (operator.getitem,),
     "__setitem__": (operator.setitem,),
 }
-PACKAGE = Path(__file__).parents[1]
-SOURCES = {str(f) for f in PACKAGE.rglob("*.py") if PACKAGE / "teaching" not in f.parents}
 _members: dict[str, dict[Any, FunctionType]] = {}
 
 
@@ -62,9 +59,21 @@ class Whole:
 
 
 def jitable(function: F) -> F:
-    """Let compiled code call this function."""
-    register_jitable(**INLINED)(function)
+    """Let compiled code call this function. A student's rule finds it compiled already."""
+    overload(function, **_kept_inline(function))(lambda *args, **kw: _named(function, args, kw))
     return function
+
+
+def _kept_inline(function: Any) -> dict[str, Any]:
+    return {"jit_options": INLINED | {"cache": _can_keep(function)}, "strict": False}
+
+
+def _can_keep(function: Any) -> bool:
+    try:
+        FunctionCache(function)
+    except RuntimeError:  # no writable folder anywhere: compile in every session
+        return False
+    return True
 
 
 def guarded(function: FunctionType, may_allocate: bool) -> Any:
@@ -94,9 +103,10 @@ def _register(name: str, example: FunctionType, is_property: bool) -> None:
 
     @wraps(example)  # Numba reads the signature
     def select(this: Any, *args: Any, **kwargs: Any) -> Any:
-        return by_class.get(getattr(this, "instance_class", None))
+        function = by_class.get(getattr(this, "instance_class", None))
+        return function and _named(function, this, args, kwargs)
 
-    options = {"jit_options": INLINED, "strict": False}
+    options = _kept_inline(example)
     for symbol in OPERATORS.get(name, ()):
         overload(symbol, **options)(select)
     if is_property:
@@ -121,20 +131,9 @@ def _is_same_array(table: Any, policy: Any) -> Kernel:
     return lambda table, policy: table.ctypes.data == policy.ctypes.data
 
 
-def records(fields: np.dtype[Any], count: int) -> Record:
-    """Zeroed records, padded on both sides so that no other thread writes to their cache lines."""
-    padding = 128 // fields.itemsize + 1
-    return np.zeros(count + 2 * padding, fields).view(np.recarray)[padding:-padding]
-
-
-def fingerprint() -> str:
-    """A hash of every source file that compiled code can reach."""
-    return hashlib.sha256(b"".join(Path(f).read_bytes() for f in sorted(SOURCES))).hexdigest()
-
-
-IMPORTED = fingerprint()
 _kernels: dict[tuple[Any, ...], Kernel] = {}
 _compiling = threading.Lock()
+_loading: deque[FunctionType] = deque(maxlen=1)  # the function that Numba is looking for on disk
 
 
 def compiled(function: Any, *examples: Any) -> Kernel:
@@ -162,31 +161,25 @@ def _kind(value: Any) -> Any:
     return numba.typeof(value)
 
 
-def is_ours(function: Any) -> bool:
-    """Whether the fingerprint covers this function, so that its machine code can be kept."""
-    return getattr(function, "__globals__", {}).get("__file__") in SOURCES
-
-
 @cache
 def _compile(function: Any, signature: tuple[Any, ...]) -> Kernel:
     enclosed = [cell.cell_contents for cell in function.__closure__ or ()]
-    if not all(map(is_ours, filter(callable, enclosed))):  # a student's: never cached
-        return numba.njit(nogil=True, **FAST)(function).compile(signature)
-
-    # Numba's disk cache misses an edit to a callee, but it names its files after the function.
-    # So the name spells out everything that the machine code depends on.
-    names = [getattr(x, "__qualname__", x) for x in (function, *enclosed)]
-    identity = repr((IMPORTED, names, signature, numba.config.BOUNDSCHECK))
-    named = FunctionType(function.__code__, function.__globals__, closure=function.__closure__)
-    named.__qualname__ = f"{function.__name__}_{hashlib.sha256(identity.encode()).hexdigest()[:20]}"
-    dispatcher = numba.njit(nogil=True, **FAST)(named)
-    if fingerprint() == IMPORTED:  # otherwise the code in memory may be part old, part reloaded
-        with suppress(RuntimeError):  # no writable folder anywhere: compile in every session
-            dispatcher.enable_caching()
-            # Numba's own key pickles the closure, whose bytes change once Python has cached it.
+    is_kept = all(map(is_ours, filter(callable, enclosed))) and _can_keep(function)
+    damaged = set()
+    while True:
+        dispatcher = numba.njit(nogil=True, cache=is_kept, **FAST)(_named(function, signature))
+        if is_kept:  # Numba's own key pickles the closure, whose bytes differ between sessions
             dispatcher._cache._index_key = lambda _, codegen: codegen.magic_tuple()
-    try:
-        return dispatcher.compile(signature)
-    except (EOFError, pickle.UnpicklingError):  # a cache file was cut short
-        dispatcher._cache.flush()
-        return dispatcher.compile(signature)
+        try:
+            return dispatcher.compile(signature)
+        except (EOFError, pickle.UnpicklingError):  # a file was cut short
+            if _loading[-1].__qualname__ in damaged:
+                raise
+            damaged.add(_loading[-1].__qualname__)
+            FunctionCache(_loading[-1]).flush()
+
+
+def _named(function: Any, *types: Any) -> FunctionType:
+    """A copy with a file of its own, so that two processes never share one for different code."""
+    _loading.append(stamped(function, types, numba.config.BOUNDSCHECK))
+    return _loading[-1]

@@ -5,11 +5,12 @@ from typing import NamedTuple
 import numpy as np
 
 from rlcore._engine.checks import Allowance
-from rlcore._engine.compiling import Record, jitable_methods, records
+from rlcore._engine.compiling import jitable_methods
+from rlcore._engine.records import Record, record, record_type
 from rlcore.arrays import Indices, Table
 
 TRACE = np.dtype([("s", "u4"), ("a", "u4"), ("e", "f8"), ("alpha", "f8")], align=True)
-BOOK = np.dtype([("length", "i8"), ("visits", "i8"), ("replacing", "?")], align=True)
+BOOK = record_type(length="i8", visits="i8", replacing="?")
 NEGLIGIBLE = 1e-13
 TIDY_EVERY = 16  # visits
 
@@ -64,7 +65,7 @@ class Traces(NamedTuple):
 
 
 def empty_traces(shape: tuple[int, int], replacing: bool, memory: Allowance) -> Traces:
-    book = records(BOOK, 1)[0]
+    book = record(BOOK)
     book.replacing = replacing
     pairs = memory.zeros((shape[0] * shape[1],), TRACE).view(np.recarray)
     return Traces(pairs, memory.zeros(shape, np.uint32), book)

@@ -7,16 +7,21 @@ from scipy.sparse.csgraph import connected_components, dijkstra
 from rlcore.arrays import Indices, Mask, Table
 
 
-def _graph(tails: Indices, heads: Indices, size: int) -> csr_array:
-    edges = (tails.astype(np.int32), heads.astype(np.int32))
-    return csr_array((np.ones(len(tails)), edges), shape=(size, size))
+def sparse(rows: Indices, columns: Indices, values: Table, size: int) -> csr_array:
+    """A square matrix, with repeated entries summed. SciPy's own way is slow for small ones."""
+    order = np.argsort(rows, kind="stable")
+    firsts = np.searchsorted(rows[order], np.arange(size + 1))
+    parts = values[order], columns[order].astype(np.int32), firsts.astype(np.int32)
+    matrix = csr_array(parts, shape=(size, size))
+    matrix.sum_duplicates()
+    return matrix
 
 
 def distances(tails: Indices, heads: Indices, sources: Mask) -> Table:
     """The fewest edges from any source to each node; infinite where there is no way."""
-    if not sources.any():
-        return np.full(len(sources), np.inf)
-    graph = _graph(tails, heads, len(sources))
+    if sources.all() or not sources.any():
+        return np.where(sources, 0, np.inf)
+    graph = sparse(tails, heads, np.ones(len(tails)), len(sources))
     return dijkstra(graph, indices=np.flatnonzero(sources), unweighted=True, min_only=True)
 
 
@@ -27,4 +32,5 @@ def reached(tails: Indices, heads: Indices, sources: Mask) -> Mask:
 
 def components(tails: Indices, heads: Indices, size: int) -> Indices:
     """A label for each node, shared by the nodes that lead to one another."""
-    return connected_components(_graph(tails, heads, size), connection="strong")[1]
+    graph = sparse(tails, heads, np.ones(len(tails)), size)
+    return connected_components(graph, connection="strong")[1]

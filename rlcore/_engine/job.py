@@ -8,12 +8,13 @@ import numpy as np
 from rlcore._engine import checks
 from rlcore._engine.acting import EpsilonGreedy, FixedPolicy, menu_of
 from rlcore._engine.checks import Allowance
-from rlcore._engine.compiling import records, switch
+from rlcore._engine.compiling import switch
 from rlcore._engine.eligibility import empty_traces
 from rlcore._engine.learners import Learner
 from rlcore._engine.loop import Results, Schedule, Workspace
 from rlcore._engine.needs import UPDATES, VISITS, WIDE_C, Needs
 from rlcore._engine.random import generator
+from rlcore._engine.records import record
 from rlcore._engine.schedules import Rate, tabulate
 from rlcore._engine.sources import Recording
 from rlcore._engine.weights import Weights
@@ -46,7 +47,7 @@ class Stage:
         return checks.read_only(np.vstack([rows, np.full(m, 1 / m)]))
 
     def env(self, keeps_episode: bool, memory: Allowance) -> Env:
-        now = records(NOW, 1)[0]
+        now = record(NOW)
         (now.terminal, now.n_actions), now.max_steps = self.world.shape, self.max_steps
         now.done = True
         agent: Any = EpsilonGreedy(self.menu) if self.behaviour is None else FixedPolicy(self.b)
@@ -127,11 +128,12 @@ class Job:
         parameters, settings = list(self.learner.method.parameters), self.learner.settings
         flat = memory.zeros(self.schedule.initial.shape)
         tables = dict(zip(self.rows, flat.reshape(len(flat), -1, *self.shape[1:]), strict=True))
+        unused = flat[0]  # has the right type, so all calls share one compiled version
         env = self.stage.env(needs.keeps_episode, memory)._replace(
             keeps_b=switch(needs.chances),
             target=FixedPolicy(self.pi),
-            updates=tables.get(UPDATES, flat[0]).reshape(world.n_states + 1, -1),
-            visits=tables.get(VISITS, flat[0]).ravel(),
+            updates=tables.get(UPDATES, unused).reshape(world.n_states + 1, -1),
+            visits=tables.get(VISITS, unused).ravel(),
         )
         env.now.alpha_power, env.now.epsilon_power = self.alpha_power, self.epsilon_power
         env.now.counts_updates = UPDATES in tables

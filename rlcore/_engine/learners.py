@@ -1,6 +1,7 @@
 """`@rl.learner`: the one way in which a rule becomes a learner, built in or not."""
 
 import inspect
+from copy import deepcopy
 from dataclasses import dataclass
 from functools import partial, update_wrapper
 from types import FunctionType
@@ -10,7 +11,8 @@ import numpy as np
 
 from rlcore._engine import checks
 from rlcore._engine.bytecode import Reading
-from rlcore._engine.compiling import Whole, is_ours, jitable
+from rlcore._engine.compiling import Whole, jitable
+from rlcore._engine.fingerprints import is_ours
 from rlcore._engine.schedules import tabulate
 from rlcore._engine.slips import refuse_silent_slips
 
@@ -34,7 +36,12 @@ class Method:
             jitable(rule)
 
     def _require_sound_parameters(self) -> None:
-        if "env" not in self.parameters or ("Q" in self.tables) == ("V" in self.tables):
+        if {"Q", "V"} <= set(self.tables):
+            raise ValueError(
+                f"{self.name} has both Q and V. Keep that name for the table to report, and give "
+                "the second table a name such as U. It will have the same shape."
+            )
+        if "env" not in self.parameters or self.table not in self.tables:
             raise ValueError(f"{self.name} needs a parameter named env, and one named Q or V.")
         for name, parameter in self.parameters.items():
             if parameter.kind != parameter.POSITIONAL_OR_KEYWORD:
@@ -121,8 +128,8 @@ def _checked(name: str, value: Any) -> Any:
         return checks.number("lam (λ)", value, 0, 1)
     elif name == "traces":
         return checks.choice(name, value, "accumulating", "replacing")
-    elif name == "target" and isinstance(value, list | np.ndarray):
-        return checks.read_only(checks.array(name, value))
+    elif name == "target":
+        return deepcopy(value)  # only the world can tell what it means
     elif isinstance(value, list | np.ndarray):
         return checks.read_only(np.array(value))
     return value

@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rlcore._engine.compiling import Kernel, Record, jitable
+from rlcore._engine.compiling import Kernel, jitable
 from rlcore._engine.random import begin_run
+from rlcore._engine.records import Record
 from rlcore.arrays import Indices, Mask, Table
 
 SPARE_MEMO = 256  # entries beyond the longest episode that a rule may have used
@@ -50,7 +51,8 @@ def loop_for(rule: Callable[..., None], takes_alpha: int, seeds_libraries: bool)
         now, episodes = work.now, out.returns.shape[1]
         for run in range(begin, end):
             begin_run(work.rng, run)
-            keep(plan.initial, work.tables)
+            for table in range(len(work.tables)):
+                copy(plan.initial[table], work.tables[table])
             work.trace_book.length = work.trace_book.visits = 0  # should the rule not clear them
             if seeds_libraries:
                 np.random.seed(int(work.rng.c % np.uint64(2**32)))
@@ -58,7 +60,8 @@ def loop_for(rule: Callable[..., None], takes_alpha: int, seeds_libraries: bool)
             k = moment = longest = 0
             while True:
                 while moment < len(plan.moments) and plan.moments[moment] <= k:
-                    keep(work.tables, out.snapshots[:, run, moment])
+                    for table in range(len(out.snapshots)):
+                        copy(work.tables[table], out.snapshots[table, run, moment])
                     moment += 1
                 if now.max_steps == 0:  # asked to stop
                     return
@@ -67,10 +70,12 @@ def loop_for(rule: Callable[..., None], takes_alpha: int, seeds_libraries: bool)
                 now.episode, now.begun, now.done = k, False, True
                 now.alpha = plan.alphas[min(k, len(plan.alphas) - 1)]
                 now.epsilon = now.epsilon_scale = plan.epsilons[min(k, len(plan.epsilons) - 1)]
-                rule(*(work.before + (now.alpha,)[:takes_alpha] + work.after))
+                alpha = (now.alpha,)[:takes_alpha]  # unlike an `if`, this has one type
+                rule(*(work.before + alpha + work.after))
                 longest = max(longest, now.t)
                 k = note_episode(now, work.tables, out, run, k)
-            keep(work.tables, out.tables[:, run])
+            for table in range(len(work.tables)):
+                copy(work.tables[table], out.tables[table, run])
             for t in range(min(longest + SPARE_MEMO, len(work.memo))):
                 work.memo[t] = 0.0
 
@@ -78,10 +83,10 @@ def loop_for(rule: Callable[..., None], takes_alpha: int, seeds_libraries: bool)
 
 
 @jitable
-def keep(tables: Table, copies: Table) -> None:
-    for row in range(copies.shape[0]):
-        for i in range(copies.shape[1]):
-            copies[row, i] = tables[row, i]
+def copy(table: Table, to: Table) -> None:
+    """Results are one row shorter than a table at work, so the terminal row stays behind."""
+    for i in range(len(to)):
+        to[i] = table[i]
 
 
 @jitable

@@ -23,11 +23,21 @@ def is_policy(rows: Table) -> bool:
 
 
 class Needs:
+    """Read afresh for each call, since the functions that a rule calls may have been edited.
+
+    follows_b   it needs a fixed behaviour policy, and cannot act ε-greedily
+    chances     it reads env.b, the recorded probability of each action
+    b_table     it reads entries of the table b, which a log may not have
+    ratios      it does either, so b must cover the target
+    chosen_by   the names of the tables that it acts by
+    """
+
     def __init__(self, learner: Any) -> None:
         self.learner = checks.instance("learner", learner, Learner, "rl.Sarsa(alpha=0.5)")
         method = self.learner.method
         self.name, self.reading = method.name, Reading(method.rule)
         self.alpha = self.learner.settings.get("alpha", 1)
+        self.has_target = "pi" in method.parameters
         self.takes_alpha = int("alpha" in method.parameters)
         start = method.parameters[method.table]
         self.default_init = 0.0 if start.default is start.empty else start.default

@@ -223,6 +223,4 @@ def _require_room(size: int) -> None:
 
 
 def _bar(total: int) -> tqdm:
-    bar = progress_bar(total, delay=PATIENCE)
-    bar.unit = " outcomes"
-    return bar
+    return progress_bar(total, "outcomes", delay=PATIENCE)

@@ -6,14 +6,15 @@ A NumPy Generator for each run would cost more to set up than a short run takes.
 import numpy as np
 
 from rlcore._engine import checks
-from rlcore._engine.compiling import Record, jitable, records
+from rlcore._engine.compiling import jitable
+from rlcore._engine.records import Record, record, record_type
 
 u64 = np.uint64
-STATE = np.dtype([(word, u64) for word in ("a", "b", "c", "count", "key_a", "key_b", "key_c")])
+STATE = record_type(**dict.fromkeys(["a", "b", "c", "count", "key_a", "key_b", "key_c"], "u8"))
 
 
 def generator(seed: int) -> Record:
-    rng = records(STATE, 1)[0]
+    rng = record(STATE)
     sequence = np.random.SeedSequence(checks.whole("seed", seed, 0, 2**128))
     rng.key_a, rng.key_b, rng.key_c = sequence.generate_state(3, u64)
     return rng

@@ -12,7 +12,8 @@ from numba import config
 
 from rlcore._engine import checks, slips, threads
 from rlcore._engine.bytecode import Reading
-from rlcore._engine.compiling import COMPILE_ERRORS, Kernel, compiled, is_ours, would_leak
+from rlcore._engine.compiling import COMPILE_ERRORS, Kernel, compiled, would_leak
+from rlcore._engine.fingerprints import is_ours
 from rlcore._engine.job import Job
 from rlcore._engine.loop import Workspace, loop_for
 from rlcore._engine.sources import Recording, Simulator
@@ -88,7 +89,9 @@ def _trial(job: Job) -> None:
     if not job.needs.reading.is_all_python():
         return
     stage = replace(job.stage, max_steps=min(job.stage.max_steps, TRIAL_STEPS))
-    episodes = min(max(job.episodes, isinstance(stage.source, Simulator)), TRIAL_EPISODES)
+    episodes = min(job.episodes, TRIAL_EPISODES)
+    if isinstance(stage.source, Simulator):
+        episodes = max(episodes, 1)  # a rule is compiled even for none
     _explaining(replace(job, stage=stage, episodes=episodes, runs=1), lambda error: True)
 
 

@@ -8,11 +8,11 @@ import numpy as np
 from rlcore._engine import checks
 from rlcore._engine.graphs import reached
 from rlcore._engine.job import MAX_STEPS, Job, Stage
+from rlcore._engine.learners import Learner
 from rlcore._engine.needs import Needs
 from rlcore._engine.running import run
 from rlcore._engine.schedules import Rate
 from rlcore._engine.sources import Recording, simulator
-from rlcore.arrays import Table
 from rlcore.gym_world import GymWorld
 from rlcore.logs import NO_ACTION, Log, as_log
 from rlcore.mdp import MDP, as_mdp
@@ -26,34 +26,44 @@ def live_stage(world: Any, behaviour: Any, max_steps: int, seed: int) -> Stage:
     return Stage(world, source, b, checks.whole("max_steps", max_steps, 1, MAX_STEPS), seed)
 
 
-def behaviour_for(needs: Needs, world: Any, behaviour: Any) -> Any:
-    if behaviour is not None or not needs.follows_b:
-        return behaviour
-    if as_world(world).available.sum(axis=1).max() > 1:
-        raise ValueError(f"{needs.name} follows a fixed policy. Pass one as behaviour=.")
-    return uniform(world)  # there is no other
-
-
-def target_for(needs: Needs, world: World) -> Table | None:
-    if "pi" not in needs.learner.method.parameters:
-        return None
-    return as_policy("target", needs.learner.settings["target"], world)
-
-
-def require_sound(job: Job, check_coverage: bool) -> None:
-    needs, world, b = job.needs, job.stage.world, job.stage.behaviour
-    if b is None:
+def live_job(
+    learner: Learner,
+    world: World,
+    behaviour: Any,
+    check_coverage: bool,
+    max_steps: int,
+    seed: int,
+    **plan: Any,
+) -> Job:
+    """`plan` holds the rest of the fields of a `Job`."""
+    needs, target = Needs(learner), None
+    if behaviour is None and needs.follows_b:
+        if as_world(world).available.sum(axis=1).max() > 1:
+            raise ValueError(f"{needs.name} follows a fixed policy. Pass one as behaviour=.")
+        behaviour = uniform(world)  # there is no other
+    stage = live_stage(world, behaviour, max_steps, seed)
+    if needs.has_target:
+        target = as_policy("target", learner.settings["target"], world)
+    job = Job(needs, stage, target, **plan)
+    if behaviour is None:
         needs.require_clear_choices(world, job.epsilon)
-    if needs.ratios and check_coverage and b is not None:
-        # A rule with no target of its own may come to want any action.
-        require_coverage(world, uniform(world) if job.target is None else job.target, b)
-    elif needs.ratios and check_coverage and not job.schedule.epsilons.all():
-        raise ValueError(
-            f"No coverage: with epsilon = 0 some actions are never tried, and {needs.name} "
-            "needs them all. Use epsilon > 0, or pass check_coverage=False."
-        )
+    if needs.ratios and check_coverage:
+        _require_coverage(job)
     if isinstance(world, MDP) and job.init is None and needs.default_init == -np.inf:
         _require_an_end(world, needs.name)
+    return job
+
+
+def _require_coverage(job: Job) -> None:
+    world, b = job.stage.world, job.stage.behaviour
+    if b is not None:
+        # A rule with no target of its own may come to want any action.
+        require_coverage(world, uniform(world) if job.target is None else job.target, b)
+    elif not job.schedule.epsilons.all():
+        raise ValueError(
+            f"No coverage: with epsilon = 0 some actions are never tried, and {job.needs.name} "
+            "needs them all. Use epsilon > 0, or pass check_coverage=False."
+        )
 
 
 def _require_an_end(mdp: MDP, name: str) -> None:
@@ -68,7 +78,7 @@ def _require_an_end(mdp: MDP, name: str) -> None:
 
 
 def replay_job(
-    needs: Needs,
+    learner: Learner,
     log: Log,
     behaviour: Any,
     check_coverage: bool,
@@ -76,10 +86,11 @@ def replay_job(
     init: Any,
     seed: int,
 ) -> Job:
-    log, target = as_log(log), None
-    if "pi" in needs.learner.method.parameters:
-        log, target = log.with_target(needs.learner.settings["target"])
-    log = log.with_behaviour(behaviour)
+    needs, log, target = Needs(learner), as_log(log), None
+    if needs.has_target:
+        log, target = log.with_policies(learner.settings["target"], behaviour)
+    else:
+        log = log.with_behaviour(behaviour)
     if needs.b_table and log.behaviour is None and log.b is not None:
         raise ValueError(
             f"This log has the probability of each logged action, but no table b. In {needs.name}, "
@@ -117,7 +128,8 @@ def _require_next_actions(job: Job, log: Log) -> None:
         tables.append(trial.out.tables[0])
     if not np.array_equal(tables[0], tables[1], equal_nan=True):
         raise ValueError(
-            f"Episode {lacking.argmax()} was cut, and {job.needs.name} needs the action that would "
-            "have come next. Give Log.from_steps next_actions=, mark the last step as terminated, "
-            "or use a learner that needs no next action, such as rl.ExpectedSarsa."
+            f"Episode {lacking.argmax()} was cut (counting from 0), and {job.needs.name} needs the "
+            "action that would have come next. Give Log.from_steps next_actions=, mark the last "
+            "step as terminated, or use a learner that needs no next action, such as "
+            "rl.ExpectedSarsa."
         )

@@ -68,8 +68,10 @@ def _stale_state(rule: tuple[Word, ...]) -> Word | None:
         if called.name == "reset" and stored.verb.startswith("STORE_")
     } & {"S", "s", "state", "obs"}
     stores = [word.name for word in rule if word.verb.startswith("STORE_")]
-    if not (steps and loops) or "_" in stores:  # a bandit's rule throws the next state away
+    if not (steps and loops):
         return None
+    if any(word.name == "_" and word.line == rule[steps[0]].line for word in rule):
+        return None  # a bandit's rule throws the next state away
     for word in rule[steps[0] : loops[-1]]:
         if word.verb.startswith("LOAD_FAST") and word.name in starts:
             return word if stores.count(word.name) == 1 else None

@@ -5,17 +5,15 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from rlcore._engine.compiling import Record, compiled, jitable, jitable_methods
+from rlcore._engine.compiling import compiled, jitable, jitable_methods
 from rlcore._engine.random import fraction
+from rlcore._engine.records import Record, record_type
 from rlcore.arrays import Indices, Table
 from rlcore.mdp import MDP
 
 # Walker's alias method draws from any number of outcomes in constant time: pick a slot evenly,
 # then keep it with probability `keep` or take its `alias`.
-SLOT = np.dtype(
-    [("reward", "f8"), ("keep", "f8"), ("alias", "u4"), ("state", "u4"), ("arrival", "u4")],
-    align=True,
-)
+SLOT = record_type(reward="f8", keep="f8", alias="u4", state="u4", arrival="u4")
 _simulators: WeakKeyDictionary[MDP, "Simulator"] = WeakKeyDictionary()
 
 
@@ -39,7 +37,7 @@ class Simulator(NamedTuple):
         return slot.reward, slot.state
 
     def rewards(self) -> Table:
-        return self.slots.reward
+        return self.slots["reward"]
 
 
 @jitable
@@ -96,12 +94,12 @@ def simulator(mdp: MDP) -> Simulator:
         starts = np.flatnonzero(mdp.start)
         counts = np.append(np.bincount(mdp.pair, minlength=mdp.available.size), len(starts))
         first = np.append(0, np.cumsum(counts)).astype(np.uint32)
-        slots = np.zeros(first[-1], SLOT).view(np.recarray)
-        slots.reward[: len(mdp.reward)] = mdp.reward
-        slots.arrival = np.append(mdp.next_state, starts)
-        slots.state = np.append(np.where(mdp.terminated, mdp.n_states, mdp.next_state), starts)
-        slots.keep = np.append(mdp.probability, mdp.start[starts]) * np.repeat(counts, counts)
-        slots.alias = np.arange(len(slots))
+        slots = np.zeros(first[-1], SLOT)
+        slots["reward"][: len(mdp.reward)] = mdp.reward
+        slots["arrival"] = np.append(mdp.next_state, starts)
+        slots["state"] = np.append(np.where(mdp.terminated, mdp.n_states, mdp.next_state), starts)
+        slots["keep"] = np.append(mdp.probability, mdp.start[starts]) * np.repeat(counts, counts)
+        slots["alias"] = np.arange(len(slots))
         if counts.max() > 1:
             arguments = slots, first, np.empty(counts.max(), np.int64)
             compiled(assign_aliases, *arguments)(*arguments)

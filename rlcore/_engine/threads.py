@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from tqdm import tqdm
 
-from rlcore._engine.compiling import Record
+from rlcore._engine.records import Record
 
 PATIENCE = 1.0  # seconds of work before a progress bar appears
 GRACE = 3.0  # seconds that a thread may take to stop
@@ -21,10 +21,10 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def progress_bar(total: int, unit: str = " episodes", **options: Any) -> tqdm:
+def progress_bar(total: int, unit: str = "episodes", **options: Any) -> tqdm:
     if not show_progress.get():  # otherwise TQDM_DISABLE decides
         options["disable"] = True
-    return tqdm(total=total, unit=unit, unit_scale=True, leave=False, **options)
+    return tqdm(total=total, unit=f" {unit}", unit_scale=True, leave=False, **options)
 
 
 def run_all(tasks: Sequence[Callable[[], None]], nows: Sequence[Record], episodes: int) -> None:

@@ -79,9 +79,11 @@ class Weights(NamedTuple):
 
     def over(self, other: "Weights") -> Table:
         """Each total divided by the other's. 0/0 is the NaN that stands for "no data"."""
-        shift = np.clip(self.exponents - other.exponents, -4000, 4000).astype(np.int32)
         with np.errstate(all="ignore"):
-            return np.ldexp(self.digits / other.digits, shift)
+            quotient, shift = self.digits / other.digits, self.exponents - other.exponents
+            if not shift.any():
+                return quotient
+            return np.ldexp(quotient, shift.clip(-4000, 4000).astype(np.int32))
 
     def mean(self) -> Table:
         return self.over(Weights(self.terms, np.zeros(()), self.terms))

@@ -4,12 +4,11 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.sparse import csr_array
 
 from rlcore._engine import checks
 from rlcore._engine.graphs import components, reached
 from rlcore.arrays import Indices, Mask, Table
-from rlcore.exact.linear import LONGEST, ROUNDING, solve
+from rlcore.exact.linear import LONGEST, ROUNDING, Edges, solve
 from rlcore.mdp import MDP, as_mdp
 from rlcore.policies import as_policy
 
@@ -24,12 +23,13 @@ def backup(mdp: MDP, v: ArrayLike) -> Table:
 def v_pi(mdp: MDP, policy: Any) -> Table:
     """Solve v = r + γPv. With γ = 1, a state that can fall into a paying loop is worth ±inf."""
     chance = as_policy("policy", policy, as_mdp(mdp)).flat[mdp.pair] * mdp.probability
-    r, P = by_state(mdp, chance * mdp.reward), onward_matrix(mdp, chance)
+    r, P = by_state(mdp, chance * mdp.reward), onward_edges(mdp, chance)
     v: Table = np.zeros(mdp.n_states)
     unknown: Mask = np.ones(mdp.n_states, bool)
     if mdp.gamma == 1:
         v, unknown = _endless(mdp, P, chance)
-    v[unknown], steps = solve(mdp.gamma * P[unknown][:, unknown], r[unknown])
+    K = P._replace(weights=mdp.gamma * P.weights)
+    v[unknown], steps = solve(K.among(unknown), r[unknown])
     if not (sound := (steps > 0.5) & (steps < LONGEST)).all():
         raise ValueError(
             f"From {mdp.name(np.flatnonzero(unknown)[sound.argmin()])} this policy takes over "
@@ -66,27 +66,27 @@ def leading_to(mdp: MDP, possible: Mask, goals: Mask) -> Mask:
     return reached(mdp.next_state[used], mdp.state[used], goals)
 
 
-def onward_matrix(mdp: MDP, weight: Table) -> csr_array:
-    """Entry (s, s′) sums `weight` over the outcomes that lead from s to s′ without ending."""
-    used = (weight != 0) & ~mdp.terminated
-    edges = mdp.state[used], mdp.next_state[used]
-    return csr_array((weight[used], edges), shape=(mdp.n_states, mdp.n_states))
+def onward_edges(mdp: MDP, weight: Table) -> Edges:
+    """An edge for each outcome that has some weight and does not end the episode."""
+    return Edges(mdp.state, mdp.next_state, weight).take((weight != 0) & ~mdp.terminated)
 
 
-def _endless(mdp: MDP, P: csr_array, chance: Table) -> tuple[Table, Mask]:
+def _endless(mdp: MDP, P: Edges, chance: Table) -> tuple[Table, Mask]:
     """Values that follow from loops with no way out, and the states that are left to solve."""
-    possible, (tails, heads) = chance > 0, P.nonzero()
+    possible, (tails, heads, _) = chance > 0, P
     loop = components(tails, heads, mdp.n_states)
     leaves = by_state(mdp, possible & mdp.terminated) > 0
     leaves[tails[loop[tails] != loop[heads]]] = True
     trapped = ~np.isin(loop, loop[leaves])
+    if not trapped.any():
+        return np.zeros(mdp.n_states), ~trapped
     gains, loses = (
         trapped & np.isin(loop, loop[mdp.state[possible & paid]])
         for paid in (mdp.reward > 0, mdp.reward < 0)
     )
     if (both := gains & loses).any():
         r, size = (by_state(mdp, chance * R)[both] for R in (mdp.reward, abs(mdp.reward)))
-        drift = _drift(P[both][:, both], loop[both], r, size)
+        drift = _drift(P.among(both), loop[both], r, size)
         gains[both], loses[both] = ~(drift < 0), ~(drift > 0)
     gains, loses = reached(heads, tails, gains), reached(heads, tails, loses)
     if (gains & loses).any():
@@ -94,7 +94,7 @@ def _endless(mdp: MDP, P: csr_array, chance: Table) -> tuple[Table, Mask]:
     return np.select([gains, loses], [np.inf, -np.inf], 0.0), ~(trapped | gains | loses)
 
 
-def _drift(P: csr_array, loop: Indices, r: Table, size: Table) -> Table:
+def _drift(P: Edges, loop: Indices, r: Table, size: Table) -> Table:
     """The long-run reward per step in each state's closed loop; 0 if it is lost in rounding.
 
     It is the g of h + g = r + Ph. One h in each loop may be set to 0, so g takes its place.
@@ -102,9 +102,9 @@ def _drift(P: csr_array, loop: Indices, r: Table, size: Table) -> Table:
     _, first, loop = np.unique(loop, return_index=True, return_inverse=True)
     states = np.arange(len(r))
     is_first = states == first[loop]
-    x = solve(
-        P.multiply(~is_first) - csr_array((1.0 * ~is_first, (states, first[loop])), P.shape), r
-    )[0]
+    to_h = P.take(~is_first[P.heads])
+    to_g = Edges(states, first[loop], -np.ones(len(r))).take(~is_first)
+    x = solve(Edges._make(map(np.append, to_h, to_g)), r)[0]
     scale = np.zeros(len(first))
     np.maximum.at(scale, loop, abs(x) + size)
     return np.where(abs(x[first]) > ROUNDING * scale, x[first], 0)[loop]

@@ -3,12 +3,11 @@
 from typing import Any
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from rlcore._engine.graphs import components, reached
 from rlcore.arrays import Mask, Table
 from rlcore.exact.linear import ROUNDING, solve
-from rlcore.exact.values import by_state, later, leading_to, onward_matrix
+from rlcore.exact.values import by_state, later, leading_to, onward_edges
 from rlcore.mdp import MDP, as_mdp
 from rlcore.policies import as_policy, require_coverage
 
@@ -69,17 +68,17 @@ def _series(mdp: MDP, weight: Table, c: Table) -> Table:
     """Solve x(s) = c(s) + Σ weight × x(S′); `inf` where the series diverges."""
     if not c.any():
         return c
-    K = onward_matrix(mdp, weight)
-    tails, heads = K.nonzero()
+    K = onward_edges(mdp, weight)
+    tails, heads, _ = K
     matters = reached(heads, tails, c != 0)
     loop = components(tails, heads, mdp.n_states)
     inner = (loop[tails] == loop[heads]) & matters[tails]
-    within = K.multiply(csr_array((inner, (tails, heads)), shape=K.shape))
     # A loop converges just when its series for c = 1 solves to positive numbers, however large.
     # The nudge settles a loop on the brink, which would make the system singular.
-    steps = solve((1 + ROUNDING) * within, np.zeros(mdp.n_states))[1]
+    nudged = K._replace(weights=(1 + ROUNDING) * K.weights)
+    steps = solve(nudged.take(inner), np.zeros(mdp.n_states))[1]
     explodes = reached(heads, tails, ~np.isfinite(c) | ~(steps > 0.5))
 
     x, unknown = np.where(explodes, np.inf, 0), matters & ~explodes
-    x[unknown] = solve(K[unknown][:, unknown], c[unknown])[0]
+    x[unknown] = solve(K.among(unknown), c[unknown])[0]
     return x

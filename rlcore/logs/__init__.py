@@ -11,9 +11,8 @@ from rlcore._engine import checks
 from rlcore._engine.checks import SUM_TOLERANCE
 from rlcore.arrays import Indices, Mask, Table
 from rlcore.logs.columns import read_columns
-from rlcore.logs.steps import NO_ACTION, Step, StepReader
-from rlcore.logs.widening import places, policy_and_world
-from rlcore.mdp import numbered
+from rlcore.logs.steps import NO_ACTION, Step, StepReader, numbered
+from rlcore.logs.widening import places, policy_and_world, with_zeros
 from rlcore.policies import as_policy, require_coverage
 from rlcore.world import World, as_world
 
@@ -124,7 +123,7 @@ class Log:
         """table[S[t], A[t]] for each entry, and 1 where there is no action."""
         padded = np.ones((len(table) + 1, table.shape[1] + 1))
         padded[:-1, :-1] = table
-        return padded[self.S, self.A]
+        return padded.take(self.S * np.int64(padded.shape[1]) + self.A)
 
     def chances(self) -> Table:
         """b(A[t] | S[t]) for each entry."""
@@ -143,13 +142,18 @@ class Log:
         ratios[self.bounds[1:] - 1] = 1
         return ratios
 
+    def with_policies(self, target: Any, behaviour: Any) -> tuple["Log", Table]:
+        """The log, with room for the target and told of its behaviour; and the target's table."""
+        log, pi = self.widened("target", target)
+        return log.with_behaviour(with_zeros(behaviour, self.world, log.world)), pi
+
     def with_behaviour(self, behaviour: Any) -> "Log":
         """The log, told which policy made it. That must agree with whatever it knows already."""
         if behaviour is None:
             return self
         wide, table = self.widened("behaviour", behaviour)
         table = table[np.ix_(*places(self.world, wide.world))]
-        if self.behaviour is not None and np.array_equal(table, self.behaviour):
+        if self.behaviour is not None and abs(table - self.behaviour).max() < 1e-15:
             return self
         told = self.looked_up(table)
         known = told if self.b is None and self.behaviour is None else self.chances()
@@ -164,25 +168,12 @@ class Log:
             )
         return replace(self, behaviour=table)
 
-    def with_target(self, target: Any) -> tuple["Log", Table]:
-        """The log, and the target as a table for it.
-
-        A label that was never logged has no column, so the row that gives it a share sums to less
-        than 1. Numbered states and actions grow to the shape of the target.
-        """
-        wide, table = self.widened("target", target)
-        if wide is self or isinstance(wide.actions, range):
-            return wide, table
-        n = self.world.n_actions
-        world = World(wide.states, self.actions, wide.world.available[:, :n], self.gamma)
-        return replace(wide, world=world), table[:, :n]
-
     def widened(self, name: str, policy: Any) -> tuple["Log", Table]:
         """The log in a world with room for all that the policy does, and the policy as a table."""
         if type(self.world) is not World:  # a model knows all its states and actions
             return self, as_policy(name, policy, self.world)
         table, world = policy_and_world(name, policy, self.world, self.visited())
-        if world.shape == self.world.shape:
+        if np.array_equal(world.available, self.world.available):
             return self, table
         rows, columns = places(self.world, world)
         S = np.append(rows, world.n_states).astype(np.int32)[self.S]
@@ -195,24 +186,16 @@ class Log:
         """Refuse if the log has no probabilities, or if they show that b does not cover π."""
         if self.behaviour is not None:
             if check_coverage:
-                self._require_coverage(target, self.behaviour, self.visited())
+                require_coverage(self.world, target, self.behaviour, self.visited())
             return
+        # An action that was sure to be taken shows that b allows no other in its state.
         certain = self.chances() > 1 - SUM_TOLERANCE
         certain[self.bounds[1:] - 1] = False
         if check_coverage and (certain := certain & (self.looked_up(target) < 1 - 1e-4)).any():
             t = certain.argmax()
             here, behaviour = np.arange(len(target)) == self.S[t], target.copy()
             behaviour[here] = np.arange(target.shape[1]) == self.A[t]
-            self._require_coverage(target, behaviour, here)
-
-    def _require_coverage(self, target: Table, behaviour: Table, states: Mask) -> None:
-        require_coverage(self.world, target, behaviour, states)
-        pi_is_here, b_is_here = (p.sum(axis=1) > 1 - SUM_TOLERANCE for p in (target, behaviour))
-        if (beyond := states & b_is_here & ~pi_is_here).any():
-            raise ValueError(
-                f"No coverage: in {self.world.name(beyond.argmax())} the target policy can take an "
-                f"action that the behaviour policy never does. The log has only {self.actions}."
-            )
+            require_coverage(self.world, target, behaviour, here)
 
     def reliable_steps(self) -> int:
         """How many steps of each episode have a return that no cut can have changed.
@@ -229,8 +212,9 @@ class Log:
             advice = f"With this gamma, cut none before {needed:,} steps"
         raise ValueError(
             f"{cut.sum()} of {len(self)} episodes were cut before they ended (the first is episode "
-            f"{cut.argmax()}), so their returns are unknown. {advice}. Or replay the log with "
-            "rl.IncrementalIS, which lets its own estimate stand in for the missing tail."
+            f"{cut.argmax()}, counting from 0), so their returns are unknown. {advice}. Or replay "
+            "the log with rl.IncrementalIS, which lets its own estimate stand in for the missing "
+            "tail."
         )
 
     @classmethod

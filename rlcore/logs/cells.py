@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Hashable
 from contextlib import suppress
+from datetime import date, datetime
 from typing import Any
 
 import numpy as np
@@ -30,7 +31,7 @@ class Cells:
         found = {
             role: _find(role, header, keys, role in optional)
             for role, header in headers.items()
-            if header is not None or role not in WITHOUT
+            if header is not None or role in ("action", "reward")
         }
         self.columns = {
             role: _array(key, table[key]) for role, key in found.items() if key is not None
@@ -67,15 +68,20 @@ class Cells:
             raise ValueError(f"Row {self.row_names[row]}{where}: {role} is {cause}.{more}")
 
     def numbers(self, role: str, words: dict[str, int] | None = None) -> Table:
+        """NaN for a cell that is no number. A step may be a time, counted in microseconds."""
         column = self[role]
+        microsecond = 1.0 if role == "step" else np.nan
+        if column.dtype.kind in "mM":
+            return (column - np.zeros((), column.dtype)) / np.timedelta64(1, "us") * microsecond
         try:
-            values = column.astype(float)
+            return column.astype(float)
         except (TypeError, ValueError, OverflowError):
             codes, cells = _distinct(column)
-            values = np.array([_number(cell, words or {}) for cell in cells])[codes]
-        return (
-            values if column.dtype.kind not in "mM" else np.where(np.isnat(column), np.nan, values)
-        )
+            values = [
+                _microseconds(x) * microsecond if isinstance(x, date) else _number(x, words)
+                for x in map(_clean, cells)
+            ]
+            return np.array(values)[codes]
 
     def labels(self, role: str, more: Any = ()) -> tuple[Indices, list[Any]]:
         """The distinct labels of a column and of `more` cells, and which each cell has, or −1."""
@@ -180,10 +186,15 @@ def _as_number(text: str) -> Any:
     return _clean(float(text)) if "." in text else int(text)
 
 
-def _number(cell: Any, words: dict[str, int]) -> float:
-    cell = _clean(cell)
+def _microseconds(moment: date) -> float:
+    if isinstance(moment, datetime) and moment.tzinfo:
+        return 1e6 * moment.timestamp()
+    return float(np.datetime64(moment, "us").astype(np.int64))
+
+
+def _number(cell: Any, words: dict[str, int] | None) -> float:
     if isinstance(cell, str):
-        cell = words.get(cell.lower(), cell.replace("−", "-"))
+        cell = (words or {}).get(cell.lower(), cell.replace("−", "-"))
     with suppress(TypeError, ValueError, OverflowError):
         return float(cell)
     return np.nan

@@ -28,7 +28,7 @@ def read_columns(table: Any, gamma: float, headers: dict[str, Hashable]) -> dict
     (state, arrival), states = _states(cells, last, ended)
     action, actions = _indexed(*cells.labels("action"), SMALL_ACTION)
     after = np.flatnonzero(last) + 1  # where each episode gains its entry T
-    world = open_world(states, actions, gamma)
+    world = open_world(states, actions, gamma, known=np.bincount(action) > 0)
     return {
         "world": world,
         "S": np.insert(state, after, np.where(ended, world.n_states, arrival)[last]),
@@ -40,14 +40,19 @@ def read_columns(table: Any, gamma: float, headers: dict[str, Hashable]) -> dict
     }
 
 
-def open_world(states: Sequence[Hashable], actions: Sequence[Hashable], gamma: float) -> World:
-    """A world with no model, where any action may be available anywhere."""
+def open_world(
+    states: Sequence[Hashable], actions: Sequence[Hashable], gamma: float, known: Mask | bool = True
+) -> World:
+    """A world with no model, where the `known` actions may be available anywhere.
+
+    The others only fill gaps among numbered actions.
+    """
     if len(states) * len(actions) > MAX_PAIRS:
         raise ValueError(
             f"{len(states):,} states × {len(actions):,} actions is past the limit of "
             f"{MAX_PAIRS:,} pairs. If they are measurements, put them into bins."
         )
-    return World(states, actions, np.ones((len(states), len(actions)), bool), gamma)
+    return World(states, actions, np.full((len(states), len(actions)), known), gamma)
 
 
 def _sort_into_episodes(cells: Cells) -> Mask:
@@ -93,10 +98,15 @@ def _states(cells: Cells, last: Mask, ended: Mask) -> tuple[list[Indices], Seque
 
 
 def _indexed(codes: Indices, labels: list[Any], small: int) -> tuple[Indices, Sequence[Hashable]]:
-    ordered = in_order(labels)
-    if all(type(x) is int and 0 <= x < max(small, 2 * len(labels)) for x in labels):
-        ordered = range(max(labels) + 1)
+    ordered = own_numbers(labels, small) or in_order(labels)
     return np.append(look_up(positions(ordered), labels), -1).astype(np.int32)[codes], ordered
+
+
+def own_numbers(labels: Sequence[Any], small: int) -> range | None:
+    """Room for each label at its own number, if they are all small whole numbers."""
+    if all(type(x) is int and 0 <= x < max(small, 2 * len(labels)) for x in labels):
+        return range(max(labels) + 1)
+    return None
 
 
 def _numbers(cells: Cells, role: str) -> Table:

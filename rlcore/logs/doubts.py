@@ -68,8 +68,10 @@ class Doubts:
     def _foreseen_size(self, t: int) -> float:
         """A log that happens to lack its heaviest episodes looks even. Its single steps do not."""
         log, sums = self.boot.log, []
+        ratios = log.ratios(self.pi)
         for power in (1, 2):
-            ratios, weights = log.ratios(self.pi) ** power, np.ones(len(log))
+            ratios **= power
+            weights = np.ones(len(log))
             scratch = np.arange(len(log)), *np.zeros((2, len(self.pi)))
             arguments = log.S, log.bounds, ratios, weights, t, scratch
             compiled(_splice, *arguments)(*arguments)

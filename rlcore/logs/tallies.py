@@ -12,8 +12,9 @@ from rlcore._engine.compiling import Kernel, compiled
 from rlcore._engine.weights import Weights
 from rlcore.arrays import Indices, Table
 from rlcore.logs import Log, as_log
+from rlcore.logs.widening import as_logged
 
-STEPS_AT_A_TIME = 500_000  # keeps memory small, and lets Ctrl-C in
+STEPS_AT_A_TIME = 50_000  # stays in the processor's cache, and lets Ctrl-C in
 Scan = Callable[..., None]
 
 
@@ -30,8 +31,8 @@ class Tally:
     """The sums have one spare entry at the end, for the visits that do not count."""
 
     def __init__(self, log: Log, target: Any, behaviour: Any, check_coverage: bool) -> None:
-        log, self.pi = as_log(log).with_target(target)
-        self.log = log.with_behaviour(behaviour)
+        self.logged = as_log(log).world
+        self.log, self.pi = log.with_policies(target, behaviour)
         self.log.require_ratios(self.pi, check_coverage)
         self.reliable = self.log.reliable_steps()
 
@@ -43,31 +44,36 @@ class Tally:
         first_only = checks.choice("visits", visits, "every", "first") == "first"
         shape = self.pi.shape if of_q else self.pi.shape[:1]
         sums = np.zeros((2, 3, np.prod(shape) + 1))
-        for _, part in self._parts():
+        for _, part, ratio in self.parts():
             visit = part.S.astype(np.int64)
-            visit = visit * shape[1] + part.A if of_q else visit
-            self._add(scan, self._batch(part, visit, of_q, weigh_rewards), first_only, sums)
-        return _shaped(sums, shape)
+            if of_q:
+                batch = Batch(visit * shape[1] + part.A, part.R.copy(), ratio[1:], part.bounds)
+            else:
+                batch = Batch(visit, _rewards(part, ratio, weigh_rewards), ratio, part.bounds)
+            self._add(scan, batch, first_only, sums)
+        one, two = (
+            Weights(*(as_logged(row.reshape(shape), self.logged, self.log.world) for row in rows))
+            for rows in sums[..., :-1]
+        )
+        return one, two
 
-    def of_episodes(self, scan: Scan, weigh_rewards: bool = False) -> tuple[Weights, Weights]:
-        """Sums for each episode, of its first step alone."""
-        sums = np.zeros((2, 3, len(self.log) + 1))
-        for first, part in self._parts():
-            visit = np.full(len(part.S), len(self.log))
-            visit[part.bounds[:-1]] = first + np.arange(len(part))
-            self._add(scan, self._batch(part, visit, False, weigh_rewards), False, sums)
-        return _shaped(sums, (len(self.log),))
+    def of_episodes(
+        self, scan: Scan, part: Log, ratio: Table, weigh_rewards: bool = False
+    ) -> tuple[Weights, Weights]:
+        """Sums for each episode of one of the `parts`, of its first step alone."""
+        sums, visit = np.zeros((2, 3, len(part) + 1)), np.full(len(part.S), len(part))
+        visit[part.bounds[:-1]] = np.arange(len(part))
+        batch = Batch(visit, _rewards(part, ratio, weigh_rewards), ratio, part.bounds)
+        self._add(scan, batch, False, sums)
+        return Weights(*sums[0, :, :-1]), Weights(*sums[1, :, :-1])
 
-    def _parts(self) -> Iterator[tuple[int, Log]]:
-        log = self.log
-        firsts = np.searchsorted(log.bounds, np.arange(0, len(log.S), STEPS_AT_A_TIME)).tolist()
-        return ((first, log[first:last]) for first, last in pairwise([*firsts, len(log)]))
-
-    def _batch(self, part: Log, visit: Indices, of_q: bool, weigh_rewards: bool) -> Batch:
-        ratio, R = part.ratios(self.pi), part.R.copy()
-        if weigh_rewards and not of_q:
-            R[1:] *= ratio[:-1]
-        return Batch(visit, R, ratio[1:] if of_q else ratio, part.bounds)
+    def parts(self) -> Iterator[tuple[slice, Log, Table]]:
+        """Which episodes, a log of them, and its ratios."""
+        log, steps = self.log, max(STEPS_AT_A_TIME, self.pi.size)  # each part copies the policy
+        firsts = np.searchsorted(log.bounds, np.arange(0, len(log.S), steps)).tolist()
+        for first, last in pairwise([*firsts, len(log)]):
+            part = log[first:last]
+            yield slice(first, last), part, part.ratios(self.pi)
 
     def _add(self, scan: Scan, batch: Batch, first_only: bool, sums: Table) -> None:
         last_seen = np.full(sums.shape[2] if first_only else 0, -1)
@@ -97,6 +103,8 @@ def _over_episodes(scan: Scan) -> Kernel:
     return over_episodes
 
 
-def _shaped(sums: Table, shape: tuple[int, ...]) -> tuple[Weights, Weights]:
-    one, two = sums[..., :-1].reshape(2, 3, *shape)
-    return Weights(*one), Weights(*two)
+def _rewards(part: Log, ratio: Table, weighed: bool) -> Table:
+    R = part.R.copy()
+    if weighed:
+        R[1:] *= ratio[:-1]
+    return R

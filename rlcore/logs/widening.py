@@ -2,21 +2,21 @@
 
 import unicodedata
 from collections.abc import Hashable, Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 
 from rlcore._engine import checks
 from rlcore.arrays import Indices, Mask, Table
-from rlcore.logs.columns import open_world
+from rlcore.logs.columns import SMALL_ACTION, open_world, own_numbers
 from rlcore.policies import as_policy
-from rlcore.world import World, look_up, positions
+from rlcore.world import World, by_label, look_up, positions
 
 
 def policy_and_world(name: str, policy: Any, logged: World, visited: Mask) -> tuple[Table, World]:
     """The policy as a table, and the world of that table. Rows that were not visited are 0."""
-    if hasattr(policy, "loc"):
-        policy = policy.T.to_dict()
+    policy = by_label(policy)
     states, actions = logged.states, logged.actions
     if isinstance(policy, Mapping):
         actions = _with_named(name, actions, [policy.get(state) for state in states])
@@ -29,29 +29,44 @@ def policy_and_world(name: str, policy: Any, logged: World, visited: Mask) -> tu
     world = open_world(states, actions, logged.gamma)
     matters = np.zeros(world.shape, bool)
     matters[places(logged, world)[0][visited]] = True
-    return as_policy(name, policy, World(states, actions, matters, logged.gamma)), world
+    table = as_policy(name, policy, World(states, actions, matters, logged.gamma))
+    known = table.sum(axis=0) > 0
+    known[places(logged, world)[1][logged.available[0]]] = True
+    return table, open_world(states, actions, logged.gamma, known)
+
+
+def as_logged(values: Table, logged: World, wider: World) -> Table:
+    """A table of the wider world, less the columns of named actions that `log.actions` lacks."""
+    if values.ndim == 1 or isinstance(wider.actions, range):
+        return values
+    return values[:, : logged.n_actions]
 
 
 def values_for(q: Any, logged: World, world: World, needed: Mask) -> Table:
     """Action values for the wider world, and 0 where they are not needed."""
-    if hasattr(q, "loc"):
-        q = q.T.to_dict()
+    q = by_label(q)
     if isinstance(q, Mapping):
         rows = [q.get(state, {}) for state in world.states]
         q = [
             [row.get(a) for a in world.actions] if isinstance(row, Mapping) else row for row in rows
         ]
-    q = checks.array("q", q)
-    if q.shape == logged.shape != world.shape:
-        q, given = np.zeros(world.shape), q  # it has no room for what was never logged: guess 0
-        q[np.ix_(*places(logged, world))] = given
-    q = np.where(needed, checks.array("q", q, world.shape), 0)
+    q = np.where(needed, checks.array("q", with_zeros(q, logged, world), world.shape), 0)
     if (wrong := ~(abs(q) <= checks.LARGEST)).any():
         raise ValueError(
             f"q is {q[wrong][0]:g} for {world.name(*np.argwhere(wrong)[0])}, which the target can "
             "take. Any finite guess will do there, such as 0."
         )
     return q
+
+
+def with_zeros(table: Any, logged: World, wider: World) -> Any:
+    """An array made for the log alone gets 0 for what was never logged. Others are kept."""
+    if logged.shape == wider.shape or not isinstance(table, np.ndarray | list | tuple):
+        return table
+    with suppress(ValueError):
+        given, table = checks.array("", table, logged.shape), np.zeros(wider.shape)
+        table[np.ix_(*places(logged, wider))] = given
+    return table
 
 
 def places(logged: World, wider: World) -> list[Indices]:
@@ -90,4 +105,6 @@ def _with_named(name: str, actions: Sequence[Hashable], entries: list[Any]) -> S
                 f"Are {twin!r} and {action!r} one action? Spell it one way in the log and in the "
                 f"{name}. If they are two, give each a probability in the {name}, even of 0."
             )
-    return every if len(every) > len(actions) else actions
+    if len(every) == len(actions):
+        return actions
+    return (isinstance(actions, range) and own_numbers(every, SMALL_ACTION)) or every

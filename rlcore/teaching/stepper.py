@@ -4,7 +4,7 @@ import ast
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from types import FrameType, SimpleNamespace
 from typing import Any
 
@@ -13,7 +13,6 @@ import numpy as np
 from rlcore._engine import checks
 from rlcore._engine.eligibility import Traces
 from rlcore._engine.learners import Learner
-from rlcore._engine.needs import Needs
 from rlcore._engine.running import run_plainly
 from rlcore._engine.schedules import Rate
 from rlcore._engine.setup import replay_job
@@ -54,18 +53,14 @@ class Frame:
     @property
     def sets(self) -> set[str]:
         """The variables and tables that the line assigns to."""
-        stored = (x for x in self._nodes if isinstance(getattr(x, "ctx", None), ast.Store))
+        stored = (x for x in _nodes(self.text) if isinstance(getattr(x, "ctx", None), ast.Store))
         roots = (getattr(node, "value", node) for node in stored)
         return {root.id for root in roots if isinstance(root, ast.Name)}
 
     @property
     def mentions(self) -> set[str]:
         """Every variable, function and attribute that the line names."""
-        return {getattr(node, "id", getattr(node, "attr", "")) for node in self._nodes} - {""}
-
-    @property
-    def _nodes(self) -> list[Any]:
-        return list(ast.walk(parsed(self.text) or ast.Pass()))
+        return {getattr(node, "id", getattr(node, "attr", "")) for node in _nodes(self.text)} - {""}
 
     @cached_property
     def working(self) -> tuple[str, str]:
@@ -84,12 +79,13 @@ def record(
     actions: Sequence[str] = (),
 ) -> list[Frame]:
     """`rl.replay` as plain Python, keeping every line. `states` and `actions` give them names."""
-    job = replay_job(Needs(learner), log, behaviour, True, epsilon, init, seed=0)
+    job = replay_job(learner, log, behaviour, True, epsilon, init, seed=0)
     checks.whole("The number of steps to step through", int(log.lengths.sum()), 1, MAX_STEPS)
     rule, work = learner.rule, job.workspace()
     _, lines, first_line = source_of(rule)
+    world = job.stage.world
     names = Names(
-        (*(states or map(str, log.states)), "end"), (*(actions or map(str, log.actions)),)
+        (*(states or map(str, world.states)), "end"), (*(actions or map(str, world.actions)),)
     )
     frames: list[Frame] = []
     pending: list[tuple[int, dict[str, Any]]] = []
@@ -119,6 +115,11 @@ def record(
     return frames
 
 
+@lru_cache(maxsize=256)
+def _nodes(line: str) -> list[Any]:
+    return list(ast.walk(parsed(line) or ast.Pass()))
+
+
 def _indent(line: str) -> int:
     return len(line) - len(line.lstrip())
 
@@ -133,7 +134,7 @@ def _frozen(value: Any) -> Any:
         return value.table()
     if isinstance(value, Env):
         return SimpleNamespace(done=bool(value.done), t=int(value.t), b=value.b.copy())
-    if isinstance(value, np.record):
+    if isinstance(value, np.void):
         return SimpleNamespace(**dict(zip(value.dtype.names or (), value.item(), strict=True)))
     if isinstance(value, np.ndarray):
         return value.copy()

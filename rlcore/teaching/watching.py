@@ -1,16 +1,13 @@
 """Every step of one real run, so that a lab can play it back."""
 
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from rlcore._engine import checks, setup
-from rlcore._engine.compiling import Record
 from rlcore._engine.eligibility import Traces
-from rlcore._engine.job import Job
 from rlcore._engine.learners import Learner
-from rlcore._engine.needs import Needs
+from rlcore._engine.records import Record
 from rlcore._engine.running import run_plainly
 from rlcore._engine.schedules import Rate
 from rlcore.arrays import Indices, Table
@@ -41,13 +38,10 @@ def watch(
     max_steps: int = 500,
 ) -> list[Moment]:
     """Run 0 of `rl.train` with the same arguments, as plain Python, with a moment for each step."""
-    needs = Needs(learner)
-    stage = setup.live_stage(world, setup.behaviour_for(needs, world, behaviour), max_steps, seed)
-    camera = _Camera(stage.source)
     episodes = checks.whole("episodes", episodes, 1, MAX_MOMENTS)
-    target = setup.target_for(needs, world)
-    job = Job(needs, replace(stage, source=camera), target, episodes, epsilon, init)
-    setup.require_sound(job, check_coverage=True)
+    plan = {"episodes": episodes, "epsilon": epsilon, "init": init}
+    job = setup.live_job(learner, world, behaviour, True, max_steps, seed, **plan)
+    camera = job.stage.source = _Camera(job.stage.source)
     work = job.workspace()
     camera.values = work.tables[0].reshape(-1, *job.shape[1:])[:-1]
     camera.traces = next((x for x in (*work.before, *work.after) if isinstance(x, Traces)), None)

@@ -20,6 +20,7 @@ STEPS = [
     [(1, "left", 0, 0, False), (0, "right", 3, 1, False)],
 ]
 HEAD, *ROWS = CSV.splitlines()
+DAYS = pd.to_datetime(["2024-01-01", "2024-01-03"] * 2)
 
 
 def read(text, **options):
@@ -53,7 +54,10 @@ FORMS = {
     "empty rows": read(CSV.replace("\n2,0", "\n,,,,,,,\n , ,,,,,,\n2,0")),
     "spaces": read(CSV.replace(",", " , ")),
     "words": read(CSV.replace("True", "YES").replace("False", "no").replace("-1", "end")),
-    "times": read(CSV).assign(step=pd.to_datetime(["2024-01-01", "2024-01-03"] * 2)),
+    "times": read(CSV).assign(step=DAYS),
+    "time zones": read(CSV).assign(step=DAYS.tz_localize("Asia/Shanghai")).iloc[::-1],
+    "dates": read(CSV).assign(step=DAYS.date).iloc[::-1],
+    "durations": read(CSV).assign(step=DAYS - DAYS[0]).iloc[::-1],
 }
 
 
@@ -218,3 +222,48 @@ def test_a_column_that_may_mark_endings_is_not_ignored(header):
     with pytest.raises(ValueError, match="which episodes ended"):
         rl.Log.from_columns(table)
     assert rl.Log.from_columns(table, terminated=header).lengths.tolist() == [1]
+
+
+@pytest.mark.parametrize("times", [DAYS, DAYS.date, DAYS - DAYS[0]])
+def test_only_a_step_may_be_a_time(times):
+    with pytest.raises(ValueError, match="Row 0 .*reward is"):
+        rl.Log.from_columns(read(CSV).assign(reward=times))
+
+
+def test_a_column_named_none_is_left_out():
+    assert rl.Log.from_columns(read(CSV), step=None, probability=None).b is None
+
+
+@pytest.mark.parametrize("actions", [[1, 2], [5, 20], [0, 10]])
+def test_a_gap_among_numbered_actions_is_no_action(actions):
+    log = rl.Log.from_columns({"action": actions, "reward": [-3, -1]}, episode=None, state=None)
+    assert rl.uniform(log)[0, actions].tolist() == [0.5, 0.5]
+    assert_close(rl.ordinary_is(log, {0: actions[1]}, rl.uniform(log), of="v"), [-1])
+    assert rl.greedy(rl.replay(rl.QLearning(1), log))[0, actions].tolist() == [0, 1]
+
+
+def test_a_target_may_fill_a_gap_and_keeps_its_shares():
+    log = bandit([0, 2], b=0.25, states=0)
+    target = rl.everywhere(log, [0.25, 0.5, 0.25])
+    assert_close(rl.ordinary_is(log, target, of="v"), [1])
+    assert_close(rl.replay(rl.ExpectedSarsa(1, target), log, init=7), [[1, 7, 1]])
+
+
+@pytest.mark.parametrize(
+    ("logged", "row"), [(0, [0.5, 0.5]), (0, {0: 0.5, 1: 0.5}), ("x", {"x": 0.5, "y": 0.5})]
+)
+def test_an_action_that_was_never_logged_is_worth_init(logged, row):
+    table = {"episode": [1, 1], "state": [0, 1], "action": [logged] * 2, "reward": [0, 0]}
+    learner = rl.ExpectedSarsa(1, target=[row, row] if isinstance(row, list) else {0: row, 1: row})
+    assert rl.replay(learner, rl.Log.from_columns(table), init=10)[0, 0] == 10
+
+
+@pytest.mark.parametrize("target", [["go", "stop"], ("go", "stop"), [0, 1], np.array([0, 1])])
+def test_a_learner_takes_a_target_in_any_form(target):
+    log = bandit(["go", "stop"], states=["a", "b"])
+    assert rl.replay(rl.IncrementalIS(target, of="v"), log).tolist() == [1, 1]
+
+
+def test_a_mistyped_next_state_is_quoted():
+    with pytest.raises(ValueError, match="step 0: the next state 7 is not one"):
+        rl.Log.from_steps(rl.worlds.corridor(2), [[(0, 1, 1, 7, False)]])

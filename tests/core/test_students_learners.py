@@ -201,7 +201,7 @@ def test_a_rule_must_play_one_episode(compile):
     [
         (lambda world, Q: None, "named env"),
         (lambda env, q: None, "named Q or V"),
-        (lambda env, Q, V: None, "named Q or V"),
+        (lambda env, Q, V: None, "both Q and V"),
         (lambda env, Q, /, alpha: None, "plain names"),
         (lambda env, Q, *, alpha: None, "plain names"),
         (lambda env, Q, **settings: None, "plain names"),

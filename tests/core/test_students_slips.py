@@ -249,6 +249,8 @@ def test_the_documented_draw_follows_its_probabilities():
 def test_a_state_that_is_never_moved_on_is_refused():
     with pytest.raises(ValueError, match="(?s)line 6.*S is still the episode's first state"):
         changed("        S = S2\n", "")
+    with pytest.raises(ValueError, match="still the episode's first state"):
+        changed("        S = S2\n", "        for _ in range(3): pass\n")
     start_only = """
         S = env.reset()
         G, here = 0, S

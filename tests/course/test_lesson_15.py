@@ -38,7 +38,7 @@ def test_the_listings_agree_with_evaluate(seed):
 
 def test_the_exercises_agree_with_evaluate():
     log, pi = trial.example_log()[:200], trial.PROPOSAL
-    ratio, R = log.ratios(log.with_target(pi)[1]), log.R
+    ratio, R = log.ratios(log.widened("target", pi)[1]), log.R
     spans = list(zip(log.bounds[:-1], log.bounds[1:], strict=True))
     ratios, rewards = [ratio[a : b - 1] for a, b in spans], [R[a + 1 : b] for a, b in spans]
     report = rl.evaluate(log, pi, np.full(log.world.shape, 2))

@@ -10,12 +10,12 @@ from rlcore._engine import checks
 from rlcore.arrays import Table
 from rlcore.policies import as_policy
 from rlcore.teaching.pictures.grids import preferences
-from rlcore.world import World
+from rlcore.world import World, by_label
 
 
 def policy_in(table: Any, world: World) -> tuple[Table, str]:
     """A policy as it is, or the greedy policy of values; the mean for a stack. And a note."""
-    table = _from_pandas(table)
+    table = by_label(table)
     if _names_actions(table, world):
         return as_policy("table", table, world), ""
     stack, note = _stack(table, world)
@@ -30,7 +30,7 @@ def policy_in(table: Any, world: World) -> tuple[Table, str]:
 
 def values_in(table: Any, world: World, best: bool) -> tuple[Table, str]:
     """V or Q, with NaN where there is no value; the mean for a stack. `best` makes V of Q."""
-    stack, note = _stack(_from_pandas(table), world)
+    stack, note = _stack(by_label(table), world)
     if stack.ndim == 3:
         stack[:, ~world.available] = np.nan
         stack = np.fmax.reduce(stack, axis=2) if best else stack
@@ -56,11 +56,6 @@ def _stack(table: Any, world: World) -> tuple[Table, str]:
         )
     note = f"mean of {len(stack)} runs" if len(stack) + lost > 1 else ""
     return stack, note + (f"; {lost} more diverged" if lost else "")
-
-
-def _from_pandas(table: Any) -> Any:
-    """Its labels count, not its order."""
-    return table.T.to_dict() if hasattr(table, "loc") else table
 
 
 def _in_order(table: Any, world: World) -> Any:
