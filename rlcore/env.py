@@ -43,6 +43,7 @@ class Env(NamedTuple):
     rng: Record
     updates: Table
     visits: Table
+    powers: Table  # n ** now.alpha_power, for small n
 
     @property
     def done(self) -> bool:
@@ -128,6 +129,8 @@ class Env(NamedTuple):
         self.updates[s, a] += 1
         if now.alpha_power == 0:
             return now.alpha
+        if self.updates[s, a] < len(self.powers):
+            return now.alpha / self.powers[np.uint32(self.updates[s, a])]
         return decayed(now.alpha, self.updates[s, a], now.alpha_power)
 
     def epsilon(self, s: int) -> float:

@@ -15,7 +15,7 @@ from rlcore._engine.loop import Results, Schedule, Workspace
 from rlcore._engine.needs import UPDATES, VISITS, WIDE_C, Needs
 from rlcore._engine.random import generator
 from rlcore._engine.records import record
-from rlcore._engine.schedules import Rate, tabulate
+from rlcore._engine.schedules import Rate, powers, tabulate
 from rlcore._engine.sources import Recording
 from rlcore._engine.weights import Weights
 from rlcore.arrays import Indices, Table
@@ -67,6 +67,7 @@ class Stage:
             rng=generator(self.seed),
             updates=np.empty((0, 0)),
             visits=np.empty(0),
+            powers=np.empty(0),
         )
 
 
@@ -134,6 +135,7 @@ class Job:
             target=FixedPolicy(self.pi),
             updates=tables.get(UPDATES, unused).reshape(world.n_states + 1, -1),
             visits=tables.get(VISITS, unused).ravel(),
+            powers=powers(self.alpha_power),
         )
         env.now.alpha_power, env.now.epsilon_power = self.alpha_power, self.epsilon_power
         env.now.counts_updates = UPDATES in tables

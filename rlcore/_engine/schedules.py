@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -46,3 +47,9 @@ def decayed(scale: float, visits: float, power: float) -> float:
     if power == 1:
         return scale / visits
     return scale / (math.sqrt(visits) if power == 0.5 else visits**power)
+
+
+@lru_cache(maxsize=16)
+def powers(power: float) -> Table:
+    """n^power for the first few thousand n. Raising a number costs as much as a whole step."""
+    return np.array([math.sqrt(n) if power == 0.5 else n**power for n in range(4096)], float)

@@ -23,6 +23,11 @@ def curve(
     ax: Axes, x: ArrayLike, y: ArrayLike, color: Any = None, label: str = "", **style: Any
 ) -> Line2D:
     follows: Any = {"scalex": ax.get_autoscalex_on(), "scaley": ax.get_autoscaley_on()}
+    is_plain = color is not None and np.ndim(x) == np.ndim(y) == 1 and np.shape(x) == np.shape(y)
+    if is_plain and not any(follows.values()):  # `ax.plot` would take three times as long
+        line = Line2D(x, y, color=color, label=label, **style)
+        ax.add_artist(line)
+        return line
     return ax.plot(x, y, color=color, label=label or None, **follows | style)[0]
 
 
