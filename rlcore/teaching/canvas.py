@@ -12,6 +12,7 @@ from matplotlib.artist import Artist, setp
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.collections import PathCollection
+from matplotlib.container import Container
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullLocator
 from matplotlib.transforms import Bbox
@@ -48,6 +49,7 @@ LEGEND_STYLE: Any = {
     "handlelength": 1.6,
     "handletextpad": 0.5,
 }
+LOOKS = "color", "facecolor", "edgecolor", "alpha", "linestyle", "linewidth", "marker"
 Columns = tuple[tuple[Panel, ...], ...]
 
 
@@ -66,7 +68,7 @@ class View:
 
     def __init__(self) -> None:
         self._layouts: dict[tuple[Columns, bool], _Layout] = {}
-        self._legends: dict[tuple[str, ...], Any] = {}
+        self._legends: dict[tuple[Any, ...], Any] = {}
         self._current: _Layout | None = None
         self._untitled: list[Panel] = []
 
@@ -126,6 +128,9 @@ class View:
         for ax, panel in zip(self._current.axes, self._untitled, strict=False):
             if (*ax.get_xlim(), *ax.get_ylim()) != _limits(panel):
                 raise RuntimeError("Limits belong in the Panel; the axes are kept between moves.")
+            words = ax.get_title(), ax.get_xlabel(), ax.get_ylabel()
+            if words != ("", panel.x.label or "", panel.y.label or ""):
+                raise RuntimeError("A title belongs in the Panel, and an axis label in its Axis.")
             above = 1 + TITLE / 2 / ax.bbox.height
             write(ax, 0.5, above, panel.title, bold=True, within="axes")
             if panel.y.label is not None:
@@ -135,7 +140,7 @@ class View:
         return self._current
 
     def _draw_legend(self, figure: Figure, entries: dict[str, Artist]) -> None:
-        names = tuple(entries)
+        names = tuple((name, _look(artist)) for name, artist in entries.items())
         if names in self._legends:
             _renderer.restore_region(self._legends[names])
             return
@@ -161,9 +166,18 @@ def _legend(figure: Figure, entries: dict[str, Artist]) -> Iterator[Artist]:
         strip.remove()
 
 
+def _look(artist: Any) -> str:
+    """What an artist's entry in the legend shows."""
+    if isinstance(artist, Container):  # of `ax.bar` and the like
+        return "".join(map(_look, artist.get_children()[:1]))
+    found = (getattr(artist, f"get_{name}")() for name in LOOKS if hasattr(artist, f"get_{name}"))
+    return repr([x.flat[:4].tolist() if isinstance(x, np.ndarray) else x for x in found])
+
+
 def _labelled(axes: list[Axes]) -> dict[str, Artist]:
-    labelled = {str(artist.get_label()): artist for ax in axes for artist in _data(ax)}
-    return {name: artist for name, artist in labelled.items() if name and name[0] != "_"}
+    drawn: list[Any] = [artist for ax in axes for artist in (*_data(ax), *ax.containers)]
+    labelled = {str(artist.get_label()): artist for artist in drawn if artist.get_label()}
+    return {name: artist for name, artist in labelled.items() if name[0] != "_"}
 
 
 def _with_data(renderer: RendererAgg, axes: list[Axes]) -> Image.Image:

@@ -14,8 +14,9 @@ LAST = 1_000_000  # a page beyond the end shows the last one
 
 
 def span(low: float, high: float, step: float) -> list[float]:
-    """low, low + step, ..., high, free of rounding dust."""
-    return np.linspace(low, high, round((high - low) / step) + 1).round(10).tolist()
+    """low, low + step, ..., as far as high, free of rounding dust."""
+    steps = int(round((high - low) / step, 6))
+    return (low + step * np.arange(steps + 1.0)).round(10).tolist()
 
 
 class Control:

@@ -37,7 +37,9 @@ class Lab:
         self.name, self.caption, self.controls = experiment.__name__, caption, controls
         self.presets, self.heavy = presets, heavy
         self.defaults = {name: control.default for name, control in controls.items()}
-        if "seed" in inspect.signature(experiment).parameters:
+        takes_seed = "seed" in inspect.signature(experiment).parameters
+        self.reseeds = takes_seed and "seed" not in controls  # it then has a button for that
+        if self.reseeds:
             self.defaults["seed"] = 0
         for values in presets.values():
             self._require(values)

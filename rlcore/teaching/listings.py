@@ -27,7 +27,12 @@ def source_of(function: Any) -> Source:
     for parameter in ast.walk(definition.args):
         if isinstance(parameter, ast.arg):
             parameter.annotation = None
-    first = definition.body[bool(ast.get_docstring(definition))].lineno - 1
+    opening = definition.body[bool(ast.get_docstring(definition)) * (len(definition.body) > 1)]
+    first = opening.lineno - 1
+    if first == definition.lineno - 1:  # the body is on the line of `def`
+        lines[first] = "; ".join(map(ast.unparse, definition.body))
+    while first and lines[first - 1].lstrip().startswith("#"):
+        first -= 1
     header = f"def {definition.name}({ast.unparse(definition.args)}):".replace("'", '"')
     return Source(
         header, tuple(textwrap.dedent("".join(lines[first:])).splitlines()), start + first

@@ -33,6 +33,7 @@ class Renders(Protocol):
     presets: Mapping[str, Mapping[str, Any]]
     defaults: dict[str, Any]
     heavy: bool
+    reseeds: bool
 
     def render(self, **values: Any) -> Result: ...
 
@@ -75,7 +76,7 @@ class LiveLab:
             buttons[label] = _button(label, partial(self._jump, values), "rl-preset")
         if self.lab.heavy:
             buttons["Run"] = _button("Run", self._draw, "mod-primary")
-        if "seed" in self.lab.defaults:
+        if self.lab.reseeds:
             buttons["New seed"] = _button("New seed", self._reseed, "rl-action")
         buttons["Reset"] = _button("Reset", self._reset, "rl-action")
         return buttons
@@ -144,7 +145,7 @@ class LiveLab:
     def _draw(self) -> None:
         self._blurred = None
         values = {name: widget.value for name, widget in self.inputs.items()}
-        if "seed" in self.lab.defaults:
+        if self.lab.reseeds:
             values["seed"] = self.seed
         sign = threading.Timer(SLOW, self._say, ["Working…", "rl-notice"])
         sign.start()

@@ -40,7 +40,7 @@ def substitute(
     code, statement = line.split("#")[0].strip(), parsed(line)
     old, new = _Reader(before, names), _Reader(after, names)
     if isinstance(statement, ast.AugAssign):
-        place, operator = old.place(statement.target), code.split("=")[0][-1]
+        place, operator = old.place(statement.target), re.findall(r"([-+*/%@&|^<>]+)=", code)[0]
         change = f"{old.text(statement.target)} → {new.text(statement.target)}"
         return f"{place} {operator}= {old.text(statement.value)}", f"{place}: {change}"
     if isinstance(statement, ast.Assign):
@@ -111,8 +111,9 @@ class _Reader:
                         return ast.Name(f"({text})" if text[0] == "−" and wrap else text)
                 return self.generic_visit(node)
 
-        wrap = isinstance(node, ast.BinOp)
+        wrap = isinstance(node, ast.BinOp) or "**" in ast.unparse(node)
         text = ast.unparse(Replace().visit(ast.parse(ast.unparse(node), mode="eval")))
         for plain, printed in ((" * ", " × "), (" - ", " − "), (" != ", " ≠ "), (" == ", " = ")):
             text = text.replace(plain, printed)
-        return re.sub(r"(^|\()\((−[^()]*)\)", r"\1\2", text)  # a leading minus needs no brackets
+        # A leading minus needs no brackets, except under a power.
+        return re.sub(r"(^|\()\((−[^()]*)\)(?! \*\*)", r"\1\2", text)

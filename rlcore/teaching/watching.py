@@ -21,9 +21,13 @@ class Moment(NamedTuple):
     t: int
     state: int
     path: Indices  # the states of this episode so far
-    total: float  # its reward so far
+    rewards: Table  # of the steps between them
     values: Table  # the table, once the learner has dealt with the step that led here
     traces: Table | None
+
+    @property
+    def total(self) -> float:
+        return float(self.rewards.sum())
 
 
 def watch(
@@ -53,23 +57,24 @@ class _Camera:
     """Stands between the learner and the world, and takes a picture before each move."""
 
     def __init__(self, source: Any) -> None:
-        self.source, self.episode, self.t, self.total = source, -1, 0, 0.0
-        self.path = np.zeros(0, int)
+        self.source, self.episode, self.t = source, -1, 0
+        self.path, self.rewards = np.zeros(0, int), np.zeros(0)
         self.moments: list[Moment] = []
         self.values: Any = None
         self.traces: Any = None
 
     def begin(self, now: Record, rng: Record) -> int:
         state = self.source.begin(now, rng)
-        self.episode, self.total, self.t = self.episode + 1, 0.0, 0
-        self.path = np.full(now.max_steps + 1, state)
+        self.episode, self.t = self.episode + 1, 0
+        self.path, self.rewards = np.zeros(now.max_steps + 1, int), np.zeros(now.max_steps)
+        self.path[0] = state
         return state
 
     def advance(self, now: Record, rng: Record, a: int) -> tuple[float, int]:
         self.shoot()
         reward, state = self.source.advance(now, rng, a)
-        self.t, self.total = self.t + 1, self.total + float(reward)
-        self.path[self.t] = now.arrival
+        self.t += 1
+        self.path[self.t], self.rewards[self.t - 1] = now.arrival, reward
         return reward, state
 
     def shoot(self) -> None:
@@ -77,7 +82,7 @@ class _Camera:
         with checks.memory(2 * self.values.nbytes * len(self.moments), "episodes or the world"):
             values = self.values.copy()
             traces = None if self.traces is None else self.traces.table()[:-1]
-        path = self.path[: self.t + 1]
+        path, rewards = self.path[: self.t + 1], self.rewards[: self.t]
         self.moments.append(
-            Moment(self.episode, self.t, int(path[-1]), path, self.total, values, traces)
+            Moment(self.episode, self.t, int(path[-1]), path, rewards, values, traces)
         )

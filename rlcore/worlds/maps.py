@@ -17,6 +17,7 @@ MOVES = np.array([(-1, 0), (0, 1), (1, 0), (0, -1)])  # up, right, down, left
 DIAGONALS = np.array([(-1, 1), (1, 1), (1, -1), (-1, -1)])  # clockwise from up and right
 KEY = "S start, G goal, # wall, C cliff, . floor"
 MAX_CELLS = 250_000
+FALL = -100.0  # the reward for stepping off the cliff
 
 
 def gridworld(
@@ -50,9 +51,7 @@ def gridworld(
     cells, start, m = np.array(list("".join(rows))), "".join(rows).index("S"), len(directions)
     is_exit = np.isin(cells, ["G", *pays])
     is_cliff = (cells == "C") & ~is_exit
-    pay = np.select(
-        [cells == letter for letter in pays] + [is_cliff], [*pays.values(), -100.0], step
-    )
+    pay = np.select([cells == letter for letter in pays] + [is_cliff], [*pays.values(), FALL], step)
 
     state, action, turn = np.indices((len(cells), m, 3)).reshape(3, -1)
     clockwise = np.argsort(np.arctan2(directions[:, 1], -directions[:, 0]))

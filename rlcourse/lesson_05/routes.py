@@ -2,10 +2,10 @@
 
 import re
 
+from rlcore.logs import Step
 from rlcore.mdp import MDP
 from rlcore.teaching.pictures.grids import ARROWS
 
-Step = tuple[int, int, float, int, bool]
 KEYBOARD = {"->": "→", "<-": "←", ">": "→", "<": "←", "^": "↑", "V": "↓"}
 
 
@@ -26,7 +26,7 @@ def read_route(route: str, world: MDP, cells: str) -> list[Step]:
         to, ends = int(world.next_state[outcome]), bool(world.terminated[outcome])
         if cells[to] != claimed:
             raise ValueError(f"In {route!r}, {cell}{arrow} leads to {cells[to]}, not to {claimed}.")
-        steps.append((s, a, float(world.reward[outcome]), to, ends))
-        if ends != (len(steps) == len(signs) // 2):
+        steps.append(Step(s, a, float(world.reward[outcome]), to, ends))
+        if world.idle[s] or ends != (len(steps) == len(signs) // 2):
             raise ValueError(f"The route {route!r} must end at the goal, and only end there.")
     return steps

@@ -11,6 +11,7 @@ from rlcore.teaching.canvas import View
 from rlcore.teaching.pictures import agents, charts, colours
 from rlcore.teaching.pictures.panels import Axis, Panel
 from rlcore.teaching.watching import Moment
+from rlcore.worlds.maps import FALL
 
 STEPS = 5000
 COLOURS = {"Sarsa": colours.SARSA, "Q-learning": colours.Q_LEARNING}
@@ -24,9 +25,7 @@ class Film(NamedTuple):
 def as_film(moments: Sequence[Moment]) -> Film:
     """The first `STEPS` moves of a run. Going back to S for a new episode is not a move."""
     moves = [moments[0], *(moment for moment in moments if moment.t > 0)][: STEPS + 1]
-    totals = np.array([moment.total for moment in moves])
-    before = np.where([moment.t > 1 for moment in moves], np.roll(totals, 1), 0)
-    return Film(moves, np.cumsum(totals - before == -100))
+    return Film(moves, np.cumsum([FALL in moment.rewards[-1:] for moment in moves]))
 
 
 def draw_films(view: View, cliff: MDP, films: Mapping[str, Film], step: int) -> None:

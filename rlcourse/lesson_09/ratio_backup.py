@@ -18,7 +18,7 @@ ROLES = {  # where an action comes from, its colour, and what its ratio would do
     "given": ("given", colours.INK, "biases"),
     "b": ("sampled\nfrom b", colours.BEHAVIOUR, "corrects"),
     "cut": ("from b, used\nonly if greedy", colours.BEHAVIOUR, "adds noise"),
-    "π": ("sampled\nfrom π", colours.TARGET, "adds noise"),
+    "π": ("sampled\nfrom π", colours.TARGET, "biases"),
     "mean": ("computed:\nmean under π", colours.TARGET, "adds noise"),
     "max": ("computed:\nthe max", colours.TARGET, "adds noise"),
 }

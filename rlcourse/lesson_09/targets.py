@@ -52,7 +52,8 @@ class Trial:
     def cases(self, b_right: float) -> tuple[Table, Table]:
         """The target in each case, and its chance. A ratio weighs all that follows its action."""
         pi, b = self.pi, np.array([1 - b_right, b_right])
-        rho, rho2 = (pi / b)[A] if self.first else 1, (pi / b)[A2] if self.second else 1
+        drawn = IMAGINED if self.target.roles[1] == "π" else A2
+        rho, rho2 = (pi / b)[A] if self.first else 1, (pi / b)[drawn] if self.second else 1
         chance = (A == 1 if self.given else b[A]) * b[A2] * pi[IMAGINED]
         return rho * (R + rho2 * self.target.ahead(self.Q, pi)), chance
 

@@ -45,7 +45,8 @@ EXERCISES = {
                 10 / 3,
                 25 / 11,
             ),
-            "You pooled the probabilities. Each row has its own.": (3, 18 / 7, 49 / 19),
+            "You pooled the probabilities. Each row has its own.": (2.25, 2.25, 32 / 11),
+            "You took b to be 0.5. Each row has its own probability.": (3, 18 / 7, 49 / 19),
             "The third user was left alone, which π does with probability 0.25.": (
                 10 / 3,
                 10 / 7,

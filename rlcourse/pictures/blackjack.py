@@ -19,16 +19,13 @@ PLAYER, DEALER = np.mgrid[12:22, 1:11]
 FULL_TINT = 0.6  # pale enough for the dashes and words to show
 
 
-def blackjack_panels(width: float = 1) -> tuple[Panel, Panel]:
+def blackjack_panels() -> tuple[Panel, Panel]:
     """Without a usable ace, and with one."""
     cards = ("A", *map(str, range(2, 11)))
     dealer = Axis("dealer shows", 0.5, 10.5, ticks=tuple(range(1, 11)), names=cards)
     totals = tuple(range(12, 22))
     player = Axis("player's total", 11.5, 21.5, ticks=totals, names=tuple(map(str, totals)))
-    return (
-        Panel("No usable ace", dealer, player, width=width),
-        Panel("Usable ace", dealer, player, width=width),
-    )
+    return Panel("No usable ace", dealer, player), Panel("Usable ace", dealer, player)
 
 
 @cache

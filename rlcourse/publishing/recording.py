@@ -41,7 +41,7 @@ def record(lab: Lab, prose: str, frames: int, keep: Keep) -> dict[str, Any]:
     dials = [_dial(lab.controls[name], values, prose) for name, values in positions.items()]
     anchors = [tuple(values.index(at[name]) for name, values in positions.items()) for at in named]
     budget = frames // 8 if lab.heavy else frames
-    seeds = (2 if lab.heavy else SEEDS) if "seed" in lab.defaults else 1
+    seeds = (2 if lab.heavy else SEEDS) if lab.reseeds else 1
 
     @cache
     def camera(at: Setting, seed: int) -> _Camera:

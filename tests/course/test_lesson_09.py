@@ -12,7 +12,7 @@ from rlcourse.walks import greedy_walks
 TRUTH_AND_ROLES = {
     "TD(0) for V": (2.4, "sampled", "computed"),
     "Sarsa": (2.6, "given", "sampled"),
-    "imagined action": (2.6, "given", "computed"),
+    "imagined action": (2.6, "given", "imagined"),
     "Expected Sarsa": (2.6, "given", "computed"),
     "Q-learning": (3, "given", "computed"),
     "two-step Q-learning": (3, "given", "sampled"),
@@ -31,6 +31,11 @@ def test_an_action_needs_a_ratio_exactly_when_b_samples_it(target):
         )
         assert shown["true value"] == pytest.approx(truth)
         assert (shown["mean of Y"] == pytest.approx(truth)) == sound
+
+
+def test_a_ratio_on_an_imagined_action_is_that_actions_own():
+    shown = numbers("09", "any_target", target="imagined action", second=True, b_right=0.5)
+    assert shown["mean of Y"] == pytest.approx(1 + 0.2 * 0.4 * 0.8 + 0.8 * 1.6 * 1.8)
 
 
 def test_each_page_has_the_mean_and_the_noise_that_the_lesson_gives_it():

@@ -25,7 +25,7 @@ def test_reads_every_direction_and_a_bump():
     [
         ("S→G", "S→ leads to N, not to G"),
         ("S>K>L>M>G", "S→ leads to N, not to K"),
-        *[(route, "must end at the goal") for route in ("S→N", "S→N→G↑M↓G")],
+        *[(route, "must end at the goal") for route in ("S→N", "S→N→G↑M↓G", "G→G")],
         *[(route, "cannot be read") for route in ("", "S", "SNG", "S→X→G", "S→N→")],
     ],
 )

@@ -1,13 +1,11 @@
 """The picture of one moment of a run."""
 
-from types import SimpleNamespace
-
 import numpy as np
 import pytest
 from matplotlib.colors import to_rgb
 
 import rlcore as rl
-from rlcore.teaching import View
+from rlcore.teaching import Moment, View
 from rlcore.teaching.pictures import agents, colours
 from rlcore.teaching.rendering import run
 
@@ -16,11 +14,12 @@ WORLD = rl.gridworld("....\nSCCG")
 RED, WHITE = (1, 0, 0), (1, 1, 1)
 
 
-def drawn(path, values=None, traces=None):
+def drawn(path, values=None, traces=None, last_reward=-1):
     """A function from a place on the map to its colour."""
     values = np.zeros(WORLD.shape) if values is None else values
-    facts = {"episode": 1, "t": len(path) - 1, "state": path[-1], "path": path, "total": -3.0}
-    moment = SimpleNamespace(**facts, values=values, traces=traces)
+    rewards = np.full(len(path) - 1, -1)
+    rewards[-1:] = last_reward
+    moment = Moment(1, len(path) - 1, path[-1], path, rewards, values, traces)
 
     def experiment(view):
         ax = view.panels(agents.moment_panel(WORLD))
@@ -43,9 +42,13 @@ def test_the_agent_and_its_fading_trail():
 
 
 def test_a_fall_leads_into_the_cliff_and_not_across_the_map():
-    at = drawn([4, 0, 1, 2, 4])
+    at = drawn([4, 0, 1, 2, 4], last_reward=-100)
     assert at(0.2, 1) == at(2, 1) == RED and at(2, 0.4)[1] < 0.6
     assert at(1.25, 0.375) == WHITE
+
+
+def test_a_fall_from_the_start_is_drawn_and_a_bump_is_not():
+    assert drawn([4, 4], last_reward=-100)(1, 1) == RED != drawn([4, 4])(1, 1)
 
 
 def test_values_tint_by_sign_and_only_a_preference_has_an_arrow():

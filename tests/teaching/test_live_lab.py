@@ -327,3 +327,46 @@ def test_a_lab_is_saved_at_the_positions_asked_for():
     made = lab("A caption", height=HEIGHT)(line)
     assert made.save("line.pdf").read_bytes().startswith(b"%PDF")
     assert made.save("low.png", height=1).read_bytes() != made.save("usual.png").read_bytes()
+
+
+@pytest.mark.parametrize(
+    "draw",
+    [
+        lambda ax, colour: ax.plot([0, 1], [1, 2], color=colour, label="data"),
+        lambda ax, colour: ax.bar([0.5], [1], 0.1, color=colour, label="data"),
+        lambda ax, colour: ax.scatter([0.5], [1], color=colour, label="data"),
+    ],
+)
+def test_the_legend_shows_the_colour_that_is_drawn(draw):
+    made = lab("", colour=Choice("colour", ["red", "blue"]))(
+        lambda view, colour: draw(view.panels(PANEL), colour) and None
+    )
+    for colour, pixel in [("red", (255, 0, 0)), ("blue", (0, 0, 255))]:
+        assert (np.asarray(made.render(colour=colour).picture)[:34] == pixel).all(axis=2).any()
+
+
+@pytest.mark.parametrize("words", ["title", "xlabel", "ylabel"])
+def test_words_set_on_the_kept_axes_are_refused(words):
+    made = lab("")(lambda view: view.panels(PANEL).set(**{words: "mine"}) and None)
+    with pytest.raises(RuntimeError, match="belongs in the Panel"):
+        made.render()
+
+
+def test_ticks_may_be_a_list_or_an_array():
+    typed = Axis("x", 0, 1, ticks=np.array([0, 1]), names=["no", "yes"])
+    assert hash(typed) == hash(Axis("x", 0, 1, ticks=(0, 1), names=("no", "yes")))
+
+
+def test_a_span_keeps_its_step():
+    assert span(0.1, 1, 0.2) == [0.1, 0.3, 0.5, 0.7, 0.9]
+    assert span(0, 0.3, 0.1) == [0, 0.1, 0.2, 0.3] == span(0.3, 0, -0.1)[::-1]
+
+
+def test_a_slider_may_set_the_seed():
+    def seeded(view, seed):
+        view.panels(PANEL)
+        return {"got": seed}
+
+    shown = running(seeded, seed=Slider("seed", range(5), 1))
+    shown.inputs["seed"].value = 2
+    assert "got: 2" in shown.readout.value and "New seed" not in shown.buttons

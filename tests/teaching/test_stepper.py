@@ -8,6 +8,7 @@ import pytest
 
 import rlcore as rl
 from rlcore.teaching import Frame, record, watch
+from rlcore.teaching.listings import source_of
 from rlcore.teaching.substitution import Names, substitute
 
 WORLD = rl.gridworld("..G\nS..", gamma=0.9, slip=0.2)
@@ -145,3 +146,27 @@ def test_watching_shows_the_run_that_train_makes(learner):
     ]
     np.testing.assert_array_equal([end.values for end in ends], runs.snapshots[0])
     assert (moments[1].traces is None) == (learner.method is rl.QLearning)
+
+
+@pytest.mark.parametrize(
+    ("line", "working"),
+    [
+        ("x = d ** 2", "x = (−3) ** 2"),
+        ("x = abs(d ** 2) + d", "x = 9 + (−3)"),
+        ("d **= 2", "d **= 2"),
+    ],
+)
+def test_powers_are_shown_as_they_are_computed(line, working):
+    assert substitute(line, {"d": -3}, {"d": 9, "x": 0}, Names((), ()), False)[0] == working
+
+
+def test_a_listing_keeps_first_comments_and_opens_out_a_single_line():
+    def commented(x):
+        """Not shown."""
+        # shown
+        return x
+
+    def short(x): return -x  # fmt: skip
+
+    assert str(source_of(commented)) == "def commented(x):\n    # shown\n    return x\n"
+    assert str(source_of(short)) == "def short(x):\n    return -x\n"

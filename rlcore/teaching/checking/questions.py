@@ -15,7 +15,7 @@ HOW_TO_WRITE = "Write numbers like 0.75 or 3/4, with a point and no comma inside
 
 @dataclass(frozen=True)
 class Question:
-    """Answered with a number, a word, or a tuple of them. Two significant digits will do."""
+    """Answered with a number, a word, or a tuple of them. Below 10, two digits will do."""
 
     answer: Any
     mistakes: Mapping[str, Any] = field(default_factory=dict)  # what to say: the wrong answer

@@ -1,1 +1,1 @@
-"""Drawing: the shared vocabulary, and one module of pictures for each topic."""
+"""What any lab can draw with: charts, maps, tables, text and colours."""

@@ -13,6 +13,7 @@ from rlcore.mdp import MDP
 from rlcore.teaching.pictures import colours, grids
 from rlcore.teaching.pictures.panels import Panel
 from rlcore.teaching.pictures.text import DPI, brief, room, width, write
+from rlcore.worlds.maps import FALL
 
 TRAIL = 12  # steps
 DEEPEST = 0.7  # of a tint: arrows must stay legible on top
@@ -23,9 +24,9 @@ FIGURE_SPACE = "\u2007"  # as wide as a digit
 POINTS = 72 / DPI  # in a pixel
 
 
-def moment_panel(mdp: MDP, width: float = 1, height: float = 1) -> Panel:
+def moment_panel(mdp: MDP, width: float = 1) -> Panel:
     """A map, with room above it for the heading that `draw_moment` writes."""
-    return grids.grid_panel(mdp, " ", width, height)
+    return grids.grid_panel(mdp, " ", width)
 
 
 def draw_moment(
@@ -81,7 +82,7 @@ def _draw_agent(ax: Axes, mdp: MDP, moment: Any, color: str) -> None:
     path = moment.path[-TRAIL - 1 :]
     cell = max(grids.cell_size(ax), 16) * POINTS
     origin, arrival = np.array(path[:-1], int), np.array(path[1:], int)
-    arrival, fell = _with_falls(mdp, origin, arrival)
+    arrival, fell = _with_falls(mdp, origin, arrival, np.asarray(moment.rewards[-TRAIL:]))
     ends: Any = np.array([grids.centres(mdp, origin), grids.centres(mdp, arrival)])
     fresh = 1 - np.arange(len(origin))[::-1] / (TRAIL + 1)
     shades = np.tile(to_rgba(color), (len(origin), 1))
@@ -96,14 +97,13 @@ def _draw_agent(ax: Axes, mdp: MDP, moment: Any, color: str) -> None:
     dot.set(markersize=0.66 * cell, markeredgecolor="white", markeredgewidth=0.07 * cell)
 
 
-def _with_falls(mdp: MDP, origin: np.ndarray, arrival: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """A leap back to S was a fall: show it as a step into the nearest cell of the cliff."""
+def _with_falls(
+    mdp: MDP, origin: np.ndarray, arrival: np.ndarray, rewards: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """A fall leads back to S: show it as a step into the nearest cell of the cliff."""
     kinds, (x, y) = grids.kinds(mdp), grids.centres(mdp)
     cliff = np.flatnonzero(kinds == "C")
-    moves = {(0, 0), *mdp.grid.moves} if mdp.grid else set()
-    steps = zip(y[arrival] - y[origin], x[arrival] - x[origin], strict=True)
-    leapt = np.array([step not in moves for step in steps], bool)
-    fell, arrival = leapt & (kinds[arrival] == "S") & (len(cliff) > 0), arrival.copy()
+    fell, arrival = (rewards == FALL) & (kinds[arrival] == "S") & (len(cliff) > 0), arrival.copy()
     for i in np.flatnonzero(fell):
         arrival[i] = cliff[np.hypot(x[cliff] - x[origin[i]], y[cliff] - y[origin[i]]).argmin()]
     return arrival, fell

@@ -14,6 +14,11 @@ class Axis:
     ticks: tuple[float, ...] | None = None
     names: tuple[str, ...] | None = None  # to show at the ticks, in place of numbers
 
+    def __post_init__(self) -> None:
+        for field in ("ticks", "names"):  # a layout is looked up by its panels, so no lists
+            if (values := getattr(self, field)) is not None:
+                object.__setattr__(self, field, tuple(values))
+
 
 @dataclass(frozen=True)
 class Panel:
