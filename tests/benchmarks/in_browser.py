@@ -11,6 +11,7 @@ from measuring import table
 sys.path.insert(0, str(Path(__file__).parents[1] / "browser"))
 from jupyter_driver import NOTEBOOKS, Lesson, chromium, jupyterlab  # noqa: E402
 
+from rlcore.teaching import Player  # noqa: E402
 from rlcourse import notebooks  # noqa: E402
 
 BARE = """
@@ -26,10 +27,10 @@ def bare(x=10):
 """
 # Notes when input last came, and when the frame after each new image was drawn.
 WATCH = """root => {
-    window.seen = {input: 0, painted: 0};
+    window.seen = {input: 0, painted: 0, pictures: 0};
     for (const kind of ["keydown", "mouseup"])
         window.addEventListener(kind, event => seen.input = event.timeStamp, true);
-    const painted = () => seen.painted = performance.now();
+    const painted = () => (seen.painted = performance.now(), seen.pictures++);
     const isQuick = image => image.naturalWidth < 2200;  // the sharp one follows after a rest
     root.addEventListener("load", e => isQuick(e.target) && requestAnimationFrame(painted), true);
 }"""
@@ -63,11 +64,24 @@ def drag(page, root):
     return max(0, page.evaluate("seen.painted - seen.input"))
 
 
+def playing(page, root):
+    """New pictures a second, over three seconds of a film played at 20 a second."""
+    root.get_by_role("button", name="Reset").click()
+    root.get_by_label("speed").select_option(label="20 a second")
+    root.locator("button:has(.fa-play)").click()
+    page.wait_for_timeout(500)
+    before = page.evaluate("[seen.pictures, performance.now()]")
+    page.wait_for_timeout(3000)
+    after = page.evaluate("[seen.pictures, performance.now()]")
+    root.locator("button:has(.fa-pause)").click()
+    return 1000 * (after[0] - before[0]) / (after[1] - before[1])
+
+
 def rows(browser, server):
     with Lesson(browser, server, "bare.ipynb") as lesson:
         lesson.run_all()
         bare = key_presses(lesson.page, lesson.go_to(0))
-    yield "Bare `interact`", bare, "-"
+    yield "Bare `interact`", bare, "-", "-"
     medians = []
     for path in sorted(NOTEBOOKS.glob("*.ipynb")):
         labs = notebooks.labs_in(notebooks.run_cells(path))
@@ -77,9 +91,12 @@ def rows(browser, server):
                 if lab.controls and not lab.heavy:
                     root = lesson.lab(name)
                     medians.append(float(key_presses(lesson.page, root)))
-                    yield f"{path.name[:2]} `{name}`", medians[-1], float(drag(lesson.page, root))
+                    lag = float(drag(lesson.page, root))
+                    plays = any(isinstance(c, Player) for c in lab.controls.values())
+                    rate = playing(lesson.page, root) if plays else "-"
+                    yield f"{path.name[:2]} `{name}`", medians[-1], lag, rate
     for name, ms in (("Median lab", statistics.median(medians)), ("Slowest lab", max(medians))):
-        yield f"**{name}**", f"{ms:.0f} ({ms / bare:.2f} of bare)", "-"
+        yield f"**{name}**", f"{ms:.0f} ({ms / bare:.2f} of bare)", "-", "-"
 
 
 def main():
@@ -88,4 +105,5 @@ def main():
         bare = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(BARE)], metadata=kernel)
         nbformat.write(bare, Path(name, "notebooks/bare.ipynb"))
         with chromium() as browser:
-            table(("Lab", "Key press, ms", "End of a drag, ms"), rows(browser, server))
+            header = "Lab", "Key press, ms", "End of a drag, ms", "Frames a second"
+            table(header, rows(browser, server))

@@ -185,6 +185,25 @@ def test_compiled_code_is_reused_until_a_callee_is_edited(tmp_path):
     assert python(ONE_UPDATE, tmp_path, **settings).endswith("11.0")
 
 
+def test_a_students_rule_reuses_the_compiled_env_until_that_is_edited(tmp_path):
+    copy_package(tmp_path)
+    settings = {"NUMBA_DEBUG_CACHE": "1", "NUMBA_DISABLE_JIT": "0"}
+    code = """
+        import rlcore as rl
+        @rl.learner
+        def mine(env, Q):
+            env.episode(Q)
+            Q[0, 0] = rl.best(Q, 0) + 1
+        print(rl.train(mine(), rl.MDP.from_table([[[(1, 0, 1, True)]]]), 1, init=5).values.item())
+    """
+    python(code, tmp_path, **settings)
+    again = python(code.replace("+ 1", "+ 2"), tmp_path, **settings)
+    assert again.endswith("7.0") and "data loaded" in again and "data saved" not in again
+    callee = tmp_path / "rlcore/_engine/acting.py"
+    callee.write_bytes(callee.read_bytes().replace(b"return top", b"return 2 * top"))
+    assert python(code, tmp_path, **settings).endswith("11.0")
+
+
 def test_a_damaged_cache_file_is_made_again(tmp_path):
     copy_package(tmp_path)
     settings = {"NUMBA_DEBUG_CACHE": "1", "NUMBA_DISABLE_JIT": "0", "PYTHONDONTWRITEBYTECODE": ""}

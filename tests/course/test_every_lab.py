@@ -4,10 +4,11 @@ import random
 
 import numpy as np
 import pytest
-from course import every_lesson, labs
+from course import COMPILED, NOTEBOOKS, every_lesson, labs, noting
 
+from rlcore._engine import running
 from rlcore.teaching.canvas import LEGEND
-from rlcourse import notebooks
+from rlcourse import notebooks, warming
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -64,3 +65,14 @@ def test_each_lab_is_saved_as_a_still_with_its_current_numbers(path):
     for name, lab in labs(path).items():
         assert saved[name].keys() == {"image/png", "text/plain"}
         assert saved[name]["text/plain"] == "\n".join([lab.caption, *lab.render().readout])
+
+
+def test_the_warm_up_compiles_every_built_in_learner_that_run_all_needs(monkeypatch):
+    for path in NOTEBOOKS:
+        labs(path)
+    warmed = set()
+    monkeypatch.setattr(running, "compiled", noting(warmed, lambda *_: lambda *_: None))
+    warming.compile_learners()
+    missed = {(number, name) for number in COMPILED for name, _ in COMPILED[number] - warmed}
+    assert len(COMPILED["06"]) > 0
+    assert sorted(missed) == []
