@@ -37,6 +37,7 @@ def refresh(lesson: Path) -> None:
     client = NotebookClient(
         notebook, record_timing=False, store_widget_state=False, coalesce_streams=True
     )
+    client.shutdown_kernel = "immediate"  # or it trips over the pictures that it is still sending
     client.execute(cwd=lesson.parent, env=os.environ | {"TQDM_DISABLE": "1"})
     keep_stills(notebook)
     draft = lesson.with_name(f".~{lesson.name}")  # a full disk must not leave half a lesson

@@ -4,10 +4,8 @@ The browser holds back further moves of a slider while the kernel is busy with o
 needs no queue here: the next value to arrive is always the newest.
 """
 
-import asyncio
 import threading
 from collections.abc import Callable, Mapping
-from contextlib import suppress
 from functools import partial
 from html import escape
 from pathlib import Path
@@ -18,11 +16,11 @@ import ipywidgets as widgets
 from rlcore.teaching.controls import LAST, Control, Page, Pager, Player, Text
 from rlcore.teaching.drafts import Drafts
 from rlcore.teaching.playback import Playback
-from rlcore.teaching.rendering import Result, sharp
+from rlcore.teaching.rendering import Result
+from rlcore.teaching.sharpening import sharpener
 
 CSS = Path(__file__).with_name("live.css").read_text(encoding="utf-8")
 SLOW = 0.2  # seconds before the lab says that it is working
-REST = 0.4  # seconds without a move before the picture is drawn again, sharp
 ASLEEP = "This lab is not live: its kernel has stopped. Run all the cells to wake it."
 
 
@@ -51,8 +49,6 @@ class LiveLab:
             elif isinstance(control, Player):
                 self.playbacks[name] = Playback(self.inputs[name], control.speed)
             self.inputs[name].observe(self._moved, "value")
-        self._blurred: Result | None = None
-        self._moves = 0
         self.image = widgets.Image(format="jpeg")
         self.readout, self.warning = widgets.HTML(), widgets.HTML().add_class("rl-warning")
         self.buttons = self._buttons()
@@ -143,7 +139,7 @@ class LiveLab:
         self._draw()
 
     def _draw(self) -> None:
-        self._blurred = None
+        sharpener.forget(self.image)
         values = {name: widget.value for name, widget in self.inputs.items()}
         if self.lab.reseeds:
             values["seed"] = self.seed
@@ -167,9 +163,7 @@ class LiveLab:
 
     def _present(self, result: Result) -> None:
         self.image.value = result.jpeg()
-        self._blurred, self._moves = result, self._moves + 1
-        with suppress(RuntimeError):  # outside a kernel there is no loop, and no screen
-            asyncio.get_running_loop().call_later(REST, self._sharpen, self._moves)
+        sharpener.after_a_rest(self.image, result)
         self._adjusting = True
         for name, page in result.arguments.items():
             if isinstance(page, Page):
@@ -177,13 +171,6 @@ class LiveLab:
         self._adjusting = False
         readout = result.readout + [f"seed: {self.seed}"] * (self.seed > 0)
         self.readout.value = "".join(_span(number, "rl-number") for number in readout)
-
-    def _sharpen(self, move: int) -> None:
-        """Given a number and not a result, so that waiting calls keep no old pictures alive."""
-        if move == self._moves and (result := self._blurred):
-            jpeg = sharp(result).jpeg()
-            if result is self._blurred:  # a move may have come meanwhile, on another thread
-                self.image.value, self._blurred = jpeg, None
 
     def _say(self, text: str, kind: str) -> None:
         self.readout.value = _span(text, kind)

@@ -65,15 +65,16 @@ def drag(page, root):
 
 
 def playing(page, root):
-    """New pictures a second, over three seconds of a film played at 20 a second."""
+    """New pictures a second, over at most three seconds of a film played at 20 a second."""
     root.get_by_role("button", name="Reset").click()
     root.get_by_label("speed").select_option(label="20 a second")
+    root.get_by_role("slider").first.press("Home")
     root.locator("button:has(.fa-play)").click()
-    page.wait_for_timeout(500)
-    before = page.evaluate("[seen.pictures, performance.now()]")
+    page.wait_for_timeout(300)
+    before = page.evaluate("[seen.pictures, seen.painted]")
     page.wait_for_timeout(3000)
-    after = page.evaluate("[seen.pictures, performance.now()]")
-    root.locator("button:has(.fa-pause)").click()
+    after = page.evaluate("[seen.pictures, seen.painted]")
+    root.get_by_role("button", name="Reset").click()
     return 1000 * (after[0] - before[0]) / (after[1] - before[1])
 
 

@@ -43,7 +43,7 @@ def run_all(path, cache, extra=""):
     """Seconds from the first cell to the last in a fresh kernel, and the value of `extra`."""
     notebook, starts = notebooks.read(path), []
     notebook.cells.append(nbformat.v4.new_code_cell(extra or "0"))
-    client = NotebookClient(notebook, store_widget_state=False)
+    client = NotebookClient(notebook, store_widget_state=False, shutdown_kernel="immediate")
     client.on_cell_execute = lambda **_: starts.append(time.perf_counter())
     client.execute(env=os.environ | {"NUMBA_CACHE_DIR": cache})
     return starts[-1] - starts[0], ast.literal_eval(

@@ -4,13 +4,28 @@ import asyncio
 import gc
 import io
 import threading
+from functools import partial
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from matplotlib.artist import Artist
 from PIL import Image
 
-from rlcore.teaching import LAST, Axis, Choice, Pager, Panel, Player, Slider, Text, lab, live, span
+from rlcore.teaching import (
+    LAST,
+    Axis,
+    Choice,
+    Pager,
+    Panel,
+    Player,
+    Slider,
+    Text,
+    lab,
+    live,
+    sharpening,
+    span,
+)
 from rlcore.teaching.pictures.text import Words
 from rlcore.teaching.playback import PLAYING
 
@@ -309,7 +324,7 @@ def test_a_player_follows_the_clock_to_the_last_frame_and_then_starts_again():
 
 
 def test_only_the_picture_at_rest_is_drawn_sharp(monkeypatch):
-    monkeypatch.setattr(live, "REST", 0)
+    monkeypatch.setattr(sharpening, "REST", 0)
     widths = []
 
     async def drag_and_rest():
@@ -321,6 +336,22 @@ def test_only_the_picture_at_rest_is_drawn_sharp(monkeypatch):
 
     asyncio.run(drag_and_rest())
     assert widths == [1100, 1100, 1100, 2200]
+
+
+def test_no_lab_is_drawn_sharp_while_others_are_still_appearing(monkeypatch):
+    timers = []
+    loop = SimpleNamespace(call_later=lambda _, *call: timers.append(partial(*call)))
+    monkeypatch.setattr(asyncio, "get_running_loop", lambda: loop)
+    first, second = running(height=HEIGHT), running(height=HEIGHT)
+
+    def widths():
+        return [Image.open(io.BytesIO(shown.image.value)).width for shown in (first, second)]
+
+    timers.pop(0)()
+    assert widths() == [1100, 1100]
+    while timers:
+        timers.pop(0)()
+    assert widths() == [2200, 2200]
 
 
 def test_a_lab_is_saved_at_the_positions_asked_for():
