@@ -12,6 +12,7 @@ import threading
 from collections import deque
 from collections.abc import Callable
 from functools import cache, wraps
+from pathlib import Path
 from types import FunctionType
 from typing import Any, TypeVar
 
@@ -46,6 +47,7 @@ OPERATORS = {
     "__setitem__": (operator.setitem,),
 }
 _members: dict[str, dict[Any, FunctionType]] = {}
+_writable: dict[Path, bool] = {}
 
 
 class Whole:
@@ -69,11 +71,15 @@ def _kept_inline(function: Any) -> dict[str, Any]:
 
 
 def _can_keep(function: Any) -> bool:
-    try:
-        FunctionCache(function)
-    except RuntimeError:  # no writable folder anywhere: compile in every session
-        return False
-    return True
+    """Numba finds out by writing a file, so it is asked only once for each folder."""
+    folder = Path(function.__code__.co_filename).parent
+    if folder not in _writable:
+        try:
+            FunctionCache(function)
+            _writable[folder] = True
+        except RuntimeError:  # no writable folder anywhere: compile in every session
+            _writable[folder] = False
+    return _writable[folder]
 
 
 def guarded(function: FunctionType, may_allocate: bool) -> Any:

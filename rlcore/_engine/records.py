@@ -9,7 +9,7 @@ Record = Any
 
 
 def record_type(**fields: str) -> np.dtype[Any]:
-    """Like `np.record`, whose attributes take ten times as long in plain Python."""
+    """Like `np.record`, whose attributes are slow in plain Python."""
 
     def attribute(name: str) -> property:
         return property(itemgetter(name), lambda record, value: record.__setitem__(name, value))

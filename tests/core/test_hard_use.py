@@ -167,6 +167,11 @@ def copy_package(to):
     shutil.copytree(PACKAGE, to / "rlcore", ignore=shutil.ignore_patterns("__pycache__"))
 
 
+def double_the_best_value(copy):
+    callee = copy / "rlcore/_engine/acting.py"
+    callee.write_bytes(callee.read_bytes().replace(b"return top", b"return 2 * top"))
+
+
 ONE_UPDATE = """
     import rlcore as rl
     mdp = rl.MDP.from_table([[[(1, 0, 1, False)]]])
@@ -180,8 +185,7 @@ def test_compiled_code_is_reused_until_a_callee_is_edited(tmp_path):
     assert python(ONE_UPDATE, tmp_path, **settings).endswith("6.0")
     again = python(ONE_UPDATE, tmp_path, **settings)
     assert again.endswith("6.0") and "data loaded" in again and "data saved" not in again
-    callee = tmp_path / "rlcore/_engine/acting.py"
-    callee.write_bytes(callee.read_bytes().replace(b"return top", b"return 2 * top"))
+    double_the_best_value(tmp_path)
     assert python(ONE_UPDATE, tmp_path, **settings).endswith("11.0")
 
 
@@ -199,8 +203,7 @@ def test_a_students_rule_reuses_the_compiled_env_until_that_is_edited(tmp_path):
     python(code, tmp_path, **settings)
     again = python(code.replace("+ 1", "+ 2"), tmp_path, **settings)
     assert again.endswith("7.0") and "data loaded" in again and "data saved" not in again
-    callee = tmp_path / "rlcore/_engine/acting.py"
-    callee.write_bytes(callee.read_bytes().replace(b"return top", b"return 2 * top"))
+    double_the_best_value(tmp_path)
     assert python(code, tmp_path, **settings).endswith("11.0")
 
 

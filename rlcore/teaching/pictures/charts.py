@@ -24,7 +24,7 @@ def curve(
 ) -> Line2D:
     follows: Any = {"scalex": ax.get_autoscalex_on(), "scaley": ax.get_autoscaley_on()}
     is_plain = color is not None and np.ndim(x) == np.ndim(y) == 1 and np.shape(x) == np.shape(y)
-    if is_plain and not any(follows.values()):  # `ax.plot` would take three times as long
+    if is_plain and not any(follows.values()):  # `ax.plot` would also work out limits
         line = Line2D(x, y, color=color, label=label, **style)
         ax.add_artist(line)
         return line
